@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
@@ -13,12 +14,12 @@ from .data.dataset import Data, Dataset, as_dataset
 from .em import MAX_ITER, TOL
 from .fitting import limits, restarts, starts
 from .numerics import Array, log_sum_exp, log_weights, normalise
+from .runs import record
 from .runs.failures import refuse_empty, twins
-from .runs.model import Components, Described, mixture_bound
+from .runs.model import AnnotatedModel, Components, mixture_bound
 from .runs.parameters import Parameters
-from .runs.record import Problem, run_and_steps
 from .runs.reuse import Reusable
-from .runs.trace import Trace
+from .runs.trace import Step, Trace
 from .text.bernoulli import NOTATION
 from .text.language import _
 
@@ -82,13 +83,20 @@ def log_likelihood(X: Data, params: BernoulliMixture) -> float:
     return float(log_sum_exp(log_joint.keep(X, params)).sum())  # (9.51)
 
 
-def set_up(X: Data, start: BernoulliMixture, tol: float = TOL, max_iter: int = MAX_ITER) -> Problem:
+def run(
+    X: Data, start: BernoulliMixture, tol: float = TOL, max_iter: int = MAX_ITER
+) -> Trace[BernoulliMixture]:
     """EM from `start`, until the log-likelihood changes by less than `tol` a pattern."""
     data = as_binary(X, BernoulliMixture.dimension(start))
-    return Problem(data, as_model(), start, tol, max_iter)
+    return record.run(data, as_model(), start, tol, max_iter)
 
 
-run, steps = run_and_steps(set_up)
+def steps(
+    X: Data, start: BernoulliMixture, tol: float = TOL, max_iter: int = MAX_ITER
+) -> Iterator[Step[BernoulliMixture]]:
+    """The steps of `run`, each computed when it is asked for."""
+    data = as_binary(X, BernoulliMixture.dimension(start))
+    return record.steps(data, as_model(), start, tol, max_iter)
 
 
 def fit(
@@ -110,9 +118,9 @@ def fit(
     return restarts.best_run(data, as_model(), softened, tol=tol, max_iter=max_iter)
 
 
-def as_model() -> Described:
+def as_model() -> AnnotatedModel:
     """The three functions, with what traces and pictures want to know of them."""
-    return Described(
+    return AnnotatedModel(
         e_step,
         m_step,
         log_likelihood,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -21,13 +22,14 @@ from .data.checks import (
 from .data.dataset import Data, as_dataset
 from .em import MAX_ITER, TOL, Model
 from .numerics import Array, log_gaussians, log_weights, normalise, weighted_scatter
+from .runs import record
+from .runs.checked_model import ReadersFunction, checked_model
 from .runs.failures import refuse_collapsed, refuse_empty, start_of_another_type, twins
-from .runs.model import Components, Described, mixture_bound
-from .runs.own_model import Own, own_model
-from .runs.own_steps import with_own_steps
+from .runs.model import AnnotatedModel, Components, mixture_bound
 from .runs.parameters import Parameters
-from .runs.record import Problem, run_and_steps
 from .runs.reuse import Reusable
+from .runs.swapped_steps import with_swapped_steps
+from .runs.trace import Step, Trace
 from .text.gaussian import NOTATION
 
 TYPES = ("full", "tied", "diag", "spherical")
@@ -119,9 +121,9 @@ def sample(params: GMM, N: int, seed: int | None = 0) -> tuple[Array, NDArray[np
     return X, z
 
 
-def as_model(covariance: str = "full") -> Described:
+def as_model(covariance: str = "full") -> AnnotatedModel:
     """The three functions, with what traces and pictures want to know of them."""
-    return Described(
+    return AnnotatedModel(
         e_step,
         partial(m_step, covariance=as_type(covariance)),
         log_likelihood,
@@ -133,35 +135,58 @@ def as_model(covariance: str = "full") -> Described:
     )
 
 
-def set_up(
+def run(
     X: Any,
     start: Any,
     tol: float = TOL,
     max_iter: int = MAX_ITER,
     covariance: str = "full",
     *,
-    e_step: Own | None = None,
-    m_step: Own | None = None,
+    e_step: ReadersFunction | None = None,
+    m_step: ReadersFunction | None = None,
     model: Model | None = None,
-) -> Problem:
+) -> Trace[Any]:
     """EM from `start`, until the objective changes by less than `tol` a point.
 
-    `run` returns a Trace of every half-step, and `steps` yields them one at a time. Nothing is
-    added to Σ: a collapse or an empty component ends the run, and the trace says so. Pass your
-    own `e_step` or `m_step` in place of the Gaussian mixture's, or a whole `model`.
+    Nothing is added to Σ: a collapse or an empty component ends the run, and the trace says so.
+    Pass your own `e_step` or `m_step` in place of the Gaussian mixture's, or a whole `model`.
     """
+    X, chosen = _data_and_model(X, start, covariance, e_step, m_step, model)
+    return record.run(X, chosen, start, tol, max_iter)
+
+
+def steps(
+    X: Any,
+    start: Any,
+    tol: float = TOL,
+    max_iter: int = MAX_ITER,
+    covariance: str = "full",
+    *,
+    e_step: ReadersFunction | None = None,
+    m_step: ReadersFunction | None = None,
+    model: Model | None = None,
+) -> Iterator[Step[Any]]:
+    """The steps of `run`, each computed when it is asked for."""
+    X, chosen = _data_and_model(X, start, covariance, e_step, m_step, model)
+    return record.steps(X, chosen, start, tol, max_iter)
+
+
+def _data_and_model(
+    X: Any,
+    start: Any,
+    covariance: str,
+    e_step: ReadersFunction | None,
+    m_step: ReadersFunction | None,
+    model: Model | None,
+) -> tuple[Any, AnnotatedModel]:
     if model is None:
-        X = as_dataset(X, GMM.dimension(start))
-        mixture = with_own_steps(as_model(covariance), start, e_step, m_step)
-        return Problem(X, mixture, start, tol, max_iter)
+        data = as_dataset(X, GMM.dimension(start))
+        return data, with_swapped_steps(as_model(covariance), start, e_step, m_step)
     if e_step or m_step or covariance != "full":
         raise ValueError(
             "e_step, m_step and covariance are for the Gaussian mixture, not for model=."
         )
-    return Problem(X, own_model(X, model), start, tol, max_iter)
-
-
-run, steps = run_and_steps(set_up)
+    return X, checked_model(X, model, start)
 
 
 def components(params: GMM) -> Components:

@@ -6,6 +6,7 @@ survives a state whose share falls below 1e-308 and later matters again.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
@@ -23,12 +24,12 @@ from .fitting.limits import MAX_RESPONSIBILITIES, as_starts, check_entries, chec
 from .fitting.soundness import check_columns
 from .fitting.starts import partitions
 from .numerics import Array, log_chain, log_gaussians, log_sum_exp, log_weights, normalise
+from .runs import record
 from .runs.failures import twins
-from .runs.model import Components, Described
+from .runs.model import AnnotatedModel, Components
 from .runs.parameters import Parameters
-from .runs.record import Problem, run_and_steps
 from .runs.reuse import Reusable
-from .runs.trace import Trace
+from .runs.trace import Step, Trace
 from .text.hmm import NOTATION
 from .text.language import _
 
@@ -108,12 +109,14 @@ def Q(X: Data, params: HMM, q: Expectations) -> float:
     )
 
 
-def set_up(X: Data, start: HMM, tol: float = TOL, max_iter: int = MAX_ITER) -> Problem:
+def run(X: Data, start: HMM, tol: float = TOL, max_iter: int = MAX_ITER) -> Trace[HMM]:
     """Baum–Welch from `start`, until the log-likelihood changes by less than `tol` a step."""
-    return Problem(as_dataset(X, HMM.dimension(start)), as_model(), start, tol, max_iter)
+    return record.run(as_dataset(X, HMM.dimension(start)), as_model(), start, tol, max_iter)
 
 
-run, steps = run_and_steps(set_up)
+def steps(X: Data, start: HMM, tol: float = TOL, max_iter: int = MAX_ITER) -> Iterator[Step[HMM]]:
+    """The steps of `run`, each computed when it is asked for."""
+    return record.steps(as_dataset(X, HMM.dimension(start)), as_model(), start, tol, max_iter)
 
 
 def fit(
@@ -138,9 +141,9 @@ def fit(
     return floored.best_sound_run(data, as_model(floor), starts, floor, tol, max_iter)
 
 
-def as_model(floor: Array | None = None) -> Described:
+def as_model(floor: Array | None = None) -> AnnotatedModel:
     """The three functions, with what traces and pictures want to know of them."""
-    return Described(
+    return AnnotatedModel(
         e_step,
         partial(m_step, floor=floor),
         log_likelihood,

@@ -5,6 +5,7 @@ The loop climbs, so the objective is −J, where J is the distortion (9.1).
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
@@ -17,12 +18,12 @@ from .data.dataset import Data, Dataset, as_dataset
 from .em import MAX_ITER
 from .fitting import limits, restarts, starts
 from .numerics import EPSILON, Array
+from .runs import record
 from .runs.failures import TINY, refuse_empty
-from .runs.model import Components, Described, mixture_bound
+from .runs.model import AnnotatedModel, Components, mixture_bound
 from .runs.parameters import Parameters
-from .runs.record import Problem, run_and_steps
 from .runs.reuse import Reusable
-from .runs.trace import Trace
+from .runs.trace import Step, Trace
 from .text.kmeans import NOTATION
 
 TOL = EPSILON**2  # K-means comes to a dead stop, so by default a run waits until J stands still
@@ -76,16 +77,21 @@ def log_rho(X: Data, params: Centres) -> Array:
     return -squared_distances(X, params)
 
 
-def set_up(X: Data, start: Centres, tol: float = TOL, max_iter: int = MAX_ITER) -> Problem:
+def run(X: Data, start: Centres, tol: float = TOL, max_iter: int = MAX_ITER) -> Trace[Centres]:
     """K-means from `start`, until J changes by less than `tol` times the J of one cluster.
 
     By default, that is until nothing moves. A centre that wins no point ends the run.
     """
     data = as_dataset(X, Centres.dimension(start))
-    return Problem(data, as_model(), start, _per_point(data, tol), max_iter)
+    return record.run(data, as_model(), start, _per_point(data, tol), max_iter)
 
 
-run, steps = run_and_steps(set_up)
+def steps(
+    X: Data, start: Centres, tol: float = TOL, max_iter: int = MAX_ITER
+) -> Iterator[Step[Centres]]:
+    """The steps of `run`, each computed when it is asked for."""
+    data = as_dataset(X, Centres.dimension(start))
+    return record.steps(data, as_model(), start, _per_point(data, tol), max_iter)
 
 
 def fit(
@@ -110,9 +116,9 @@ def fit(
     return restarts.best_run(data, as_model(), guesses, tol=tol, max_iter=max_iter)
 
 
-def as_model() -> Described:
+def as_model() -> AnnotatedModel:
     """The three functions, with what traces and pictures want to know of them."""
-    return Described(
+    return AnnotatedModel(
         e_step,
         m_step,
         objective,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -22,10 +23,10 @@ from .fitting.restarts import best_run
 from .fitting.starts import partitions
 from .gmm import GMM
 from .numerics import Array, log_gaussians, weighted_scatter
+from .runs import record
 from .runs.failures import refuse_collapsed, twins
-from .runs.model import Described, mixture_bound
-from .runs.record import Problem, run_and_steps
-from .runs.trace import Trace
+from .runs.model import AnnotatedModel, mixture_bound
+from .runs.trace import Step, Trace
 from .text.language import _
 from .text.map_em import NOTATION
 
@@ -82,19 +83,20 @@ def log_posterior(X: Data, params: GMM, prior: Prior | None = None) -> float:
     return gmm.log_likelihood(data, params) + log_prior(params, prior)
 
 
-def set_up(
+def run(
     X: Data, start: GMM, prior: Prior | None = None, tol: float = TOL, max_iter: int = MAX_ITER
-) -> Problem:
+) -> Trace[GMM]:
     """MAP-EM from `start`, until the log posterior changes by less than `tol` a point."""
     data = as_dataset(X, GMM.dimension(start))
-    prior = _prior_for(data, len(start.pi), prior)
-    if prior.alpha_0 > 1 and start.pi.min() == 0:
-        problem = _("pi[{k}] is 0, which a prior with alpha_0 > 1 rules out.")
-        raise ValueError(problem.format(k=start.pi.argmin()))
-    return Problem(data, as_model(prior), start, tol, max_iter)
+    return record.run(data, as_model(_prior_for_start(data, start, prior)), start, tol, max_iter)
 
 
-run, steps = run_and_steps(set_up)
+def steps(
+    X: Data, start: GMM, prior: Prior | None = None, tol: float = TOL, max_iter: int = MAX_ITER
+) -> Iterator[Step[GMM]]:
+    """The steps of `run`, each computed when it is asked for."""
+    data = as_dataset(X, GMM.dimension(start))
+    return record.steps(data, as_model(_prior_for_start(data, start, prior)), start, tol, max_iter)
 
 
 def fit(
@@ -118,7 +120,7 @@ def fit(
     return with_remarks(best, floor)
 
 
-def as_model(prior: Prior, floor: Array | None = None) -> Described:
+def as_model(prior: Prior, floor: Array | None = None) -> AnnotatedModel:
     """The three functions, with what traces and pictures want to know of them."""
     return replace(
         gmm.as_model(),
@@ -148,4 +150,12 @@ def _prior_for(data: Dataset, K: int, prior: Prior | None) -> Prior:
             "limit as a weight goes to zero, so there is no mode. Use emlib.variational."
         )
         raise ValueError(problem.format(alpha_0=prior.alpha_0))
+    return prior
+
+
+def _prior_for_start(data: Dataset, start: GMM, prior: Prior | None) -> Prior:
+    prior = _prior_for(data, len(start.pi), prior)
+    if prior.alpha_0 > 1 and start.pi.min() == 0:
+        problem = _("pi[{k}] is 0, which a prior with alpha_0 > 1 rules out.")
+        raise ValueError(problem.format(k=start.pi.argmin()))
     return prior

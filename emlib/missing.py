@@ -6,6 +6,7 @@ missing ones.
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -22,11 +23,11 @@ from .fitting.limits import as_starts, check_entries, check_size
 from .fitting.starts import partitions
 from .gmm import GMM
 from .numerics import Array, log_gaussians, log_weights, normalise, weighted_scatter
+from .runs import record
 from .runs.failures import refuse_collapsed, refuse_empty
-from .runs.model import Described
-from .runs.record import Problem, run_and_steps
+from .runs.model import AnnotatedModel
 from .runs.reuse import Reusable
-from .runs.trace import Trace
+from .runs.trace import Step, Trace
 from .text.missing import NOTATION
 
 
@@ -110,13 +111,16 @@ def impute(X: Data, params: GMM) -> Array:
     return np.where(np.isnan(data.X), e_step(data, params).imputed, data.X)
 
 
-def set_up(X: Data, start: GMM, tol: float = TOL, max_iter: int = MAX_ITER) -> Problem:
+def run(X: Data, start: GMM, tol: float = TOL, max_iter: int = MAX_ITER) -> Trace[GMM]:
     """EM from `start`, until the log-likelihood changes by less than `tol` a point."""
     data = as_incomplete(X, GMM.dimension(start), every_column=True)
-    return Problem(data, as_model(data), start, _per_row(data, tol), max_iter)
+    return record.run(data, as_model(data), start, _per_row(data, tol), max_iter)
 
 
-run, steps = run_and_steps(set_up)
+def steps(X: Data, start: GMM, tol: float = TOL, max_iter: int = MAX_ITER) -> Iterator[Step[GMM]]:
+    """The steps of `run`, each computed when it is asked for."""
+    data = as_incomplete(X, GMM.dimension(start), every_column=True)
+    return record.steps(data, as_model(data), start, _per_row(data, tol), max_iter)
 
 
 def fit(
@@ -140,9 +144,9 @@ def fit(
     return floored.best_sound_run(data, model, starts, floor, _per_row(data, tol), max_iter)
 
 
-def as_model(data: Dataset, floor: Array | None = None) -> Described:
+def as_model(data: Dataset, floor: Array | None = None) -> AnnotatedModel:
     """The three functions, with what traces and pictures want to know of them."""
-    return Described(
+    return AnnotatedModel(
         e_step,
         partial(m_step, floor=floor),
         log_likelihood,

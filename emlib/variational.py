@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -22,11 +23,11 @@ from .fitting.restarts import best_run
 from .fitting.starts import partitions
 from .gmm import GMM
 from .numerics import Array, log_gaussians, normalise, weighted_scatter
+from .runs import record
 from .runs.failures import refuse_collapsed, twins
-from .runs.model import Components, Described, mixture_bound
-from .runs.record import Problem, run_and_steps
+from .runs.model import AnnotatedModel, Components, mixture_bound
 from .runs.reuse import Reusable
-from .runs.trace import Trace
+from .runs.trace import Step, Trace
 from .text.language import _
 from .text.variational import NOTATION
 
@@ -122,24 +123,31 @@ def log_predictive(X: Data, q: Posterior) -> Array:
     return log_p  # (10.81)
 
 
-def set_up(
+def run(
     X: Data,
     start: Posterior | GMM,
     prior: Prior | None = None,
     tol: float = TOL,
     max_iter: int = MAX_ITER,
-) -> Problem:
+) -> Trace[Posterior]:
     """The two updates in turn, until the bound changes by less than `tol` a point.
 
     A GMM as the start stands for the posterior whose expected components it holds.
     """
-    data = as_dataset(X, (GMM if isinstance(start, GMM) else Posterior).dimension(start))
-    prior = _prior_for(data, prior)
-    q = Posterior.around(start, len(data), prior) if isinstance(start, GMM) else start
-    return Problem(data, as_model(prior), q, tol, max_iter)
+    data, prior, q = _data_prior_and_start(X, start, prior)
+    return record.run(data, as_model(prior), q, tol, max_iter)
 
 
-run, steps = run_and_steps(set_up)
+def steps(
+    X: Data,
+    start: Posterior | GMM,
+    prior: Prior | None = None,
+    tol: float = TOL,
+    max_iter: int = MAX_ITER,
+) -> Iterator[Step[Posterior]]:
+    """The steps of `run`, each computed when it is asked for."""
+    data, prior, q = _data_prior_and_start(X, start, prior)
+    return record.steps(data, as_model(prior), q, tol, max_iter)
 
 
 def fit(
@@ -178,9 +186,9 @@ def fit(
     return with_remarks(best, floor)
 
 
-def as_model(prior: Prior, floor: Array | None = None) -> Described:
+def as_model(prior: Prior, floor: Array | None = None) -> AnnotatedModel:
     """The three functions, with what traces and pictures want to know of them."""
-    return Described(
+    return AnnotatedModel(
         e_step,
         partial(m_step, prior=prior, floor=floor),
         partial(lower_bound, prior=prior),
@@ -220,3 +228,12 @@ def _remarks(prior: Prior, start: Posterior, end: Posterior) -> list[str]:
 
 def _prior_for(data: Dataset, prior: Prior | None) -> Prior:
     return default_prior(data) if prior is None else as_prior(prior, len(data.columns))
+
+
+def _data_prior_and_start(
+    X: Data, start: Posterior | GMM, prior: Prior | None
+) -> tuple[Dataset, Prior, Posterior]:
+    data = as_dataset(X, (GMM if isinstance(start, GMM) else Posterior).dimension(start))
+    prior = _prior_for(data, prior)
+    q = Posterior.around(start, len(data), prior) if isinstance(start, GMM) else start
+    return data, prior, q

@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..numerics import normalise
-from ..runs.record import Problem
+from ..runs import record
 from ..runs.trace import Trace
 from ..text.language import _
 from .posterior import Posterior
@@ -25,7 +25,7 @@ def prune(trace: Trace[Posterior], alpha_0: float, tol: float, max_iter: int) ->
         best = better
     if best is trace:
         return trace
-    best = Problem(trace.data, trace.model, best[0].params, tol, max_iter).run()
+    best = record.run(trace.data, trace.model, best[0].params, tol, max_iter)
     note = _(
         "This run continues the best start, which had reached {value:.6g}, with surplus components "
         "emptied."
@@ -44,7 +44,7 @@ def _without_one(
     for k in used if len(used) > 1 else []:
         log_rho = model.log_rho(data, trace.params)
         log_rho[:, k] = log_rho[:, N_k < IN_USE] = -np.inf
-        trial = Problem(data, model, model.m_step(data, normalise(log_rho)[0]), tol, max_iter).run()
+        trial = record.run(data, model, model.m_step(data, normalise(log_rho)[0]), tol, max_iter)
         # A small α₀ pays about ln(1/α₀) for emptying any component. That alone should not cost
         # a small, clear group its own, so one that has its points to itself must lose by more.
         to_itself = gamma[:, k] @ gamma[:, k] > 0.9 * N_k[k]

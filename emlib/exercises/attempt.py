@@ -17,10 +17,10 @@ from typing import Any
 import numpy as np
 
 from ..runs.parameters import Parameters
+from ..runs.parts import leaves
 from ..runs.readers_code import from_a_gap, is_readers, is_stub, readers_line
 from ..text.language import _
 from .exercise import Case
-from .values import members
 from .verdict import Listing
 
 PATIENCE = 10  # seconds for a small problem; plain loops in a browser need more for a larger one
@@ -95,7 +95,7 @@ def unattempted(function: Any, result: Attempt) -> bool:
     """Whether the function is a stub, or still has a `...` that stands for missing code."""
     return (
         is_stub(function)
-        or any(piece is ... for piece in members(result.value).values())
+        or any(leaf is ... for _name, leaf in leaves(result.value))
         or from_a_gap(result.error)
     )
 

@@ -10,12 +10,13 @@ import numpy as np
 
 from ..data.dataset import Dataset
 from ..runs.parameters import Parameters
+from ..runs.parts import leaves
 from ..text.language import _
 from .attempt import Attempt, attempt, borrowed, explain, is_stub
 from .catalogue import exercises
 from .exercise import Case, Exercise
 from .symptoms import misaligned, symptom
-from .values import Parts, agree, close, fits, members, one_above_another, parts, show
+from .values import Parts, agree, close, fits, one_above_another, parts, show
 from .verdict import Listing
 
 Hints = dict[str, str]  # by the name of the mistake
@@ -215,7 +216,7 @@ def _sizes(exercise: Exercise, case: Case) -> str:
     """Such as "`X` (4, 2), `gamma` (4, 3)"."""
     sizes = []
     for argument, value in zip(exercise.arguments, case, strict=True):
-        for field, piece in members(value).items():
-            name, shape = f"{argument}.{field}".rstrip("."), np.shape(piece)
+        for name, piece in leaves(value, argument):
+            shape = np.shape(piece)
             sizes.append(f"`{name}` {shape}" if shape else f"`{show(name, piece)}`")
     return ", ".join(sizes)

@@ -1,49 +1,37 @@
 """Compare and print results of any type, by taking them apart into named arrays."""
 
 from collections.abc import Mapping
-from dataclasses import fields, is_dataclass
 from typing import Any
 
 import numpy as np
 
 from ..numerics import Array
+from ..runs.parts import leaves, member_name, members
 from ..text.display import text_width
 
 Parts = dict[str, Array]  # a lone number or array has the name ""
 
 
-def members(value: Any) -> dict[str, Any]:
-    """The pieces of a dataclass, dict or tuple, by name. Anything else is one piece."""
-    if is_dataclass(value) and not isinstance(value, type):
-        return {field.name: getattr(value, field.name) for field in fields(value)}
-    if isinstance(value, Mapping):
-        return {str(key): piece for key, piece in value.items()}
-    if isinstance(value, tuple):
-        names = getattr(value, "_fields", [f"result[{i}]" for i in range(len(value))])
-        return dict(zip(names, value, strict=True))
-    return {"": value}
-
-
-def parts(value: Any, like: Any) -> Parts | None:
+def parts(value: Any, like: Any, name: str = "") -> Parts | None:
     """`value`'s numbers, named as those of the right answer `like` are; None if they do not fit."""
     wanted = members(like)
-    if "" in wanted:
+    if not wanted:
         try:
             array = np.asarray(value)
         except (ValueError, TypeError):
             return None
-        return {"": array.astype(float)} if array.dtype.kind in "biuf" else None
+        return {name: array.astype(float)} if array.dtype.kind in "biuf" else None
     given = members(value)
     if isinstance(value, tuple | list) and len(value) == len(wanted):
         given = dict(zip(wanted, value, strict=True))
     if given.keys() != wanted.keys():
         return None
     found = {}
-    for name in wanted:
-        inner = parts(given[name], wanted[name])
+    for member in wanted:
+        inner = parts(given[member], wanted[member], member_name(name, member, "result"))
         if inner is None:
             return None
-        found.update({f"{name}.{key}".rstrip("."): array for key, array in inner.items()})
+        found.update(inner)
     return found
 
 
@@ -71,9 +59,10 @@ def agree(got: Parts | None, wanted: Parts | None, tolerance: float) -> bool:
 
 def show(name: str, value: Any, digits: int = 4) -> str:
     """Lines of the form `name = value`, the same whatever NumPy's print options are."""
-    pieces = members(value)
-    if "" not in pieces:
-        return "\n".join(show(f"{name}.{key}", piece, digits) for key, piece in pieces.items())
+    return "\n".join(_show_leaf(*leaf, digits) for leaf in leaves(value, name))
+
+
+def _show_leaf(name: str, value: Any, digits: int) -> str:
     array, prefix = np.asarray(value), f"{name} = "
     if array.dtype.kind not in "biuf":
         return prefix + (repr(value) if isinstance(value, str) else f"a {type(value).__name__}")

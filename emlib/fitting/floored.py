@@ -11,7 +11,7 @@ from ..data.dataset import Dataset
 from ..gmm import GMM, constrain
 from ..numerics import Array, weighted_scatter
 from ..runs.failures import refuse_collapsed, refuse_empty
-from ..runs.model import Described
+from ..runs.model import AnnotatedModel
 from ..runs.trace import P, Trace
 from .floor import raise_to_floor
 from .remarks import remarks
@@ -32,7 +32,12 @@ def m_step(data: Dataset, gamma: Array, covariance: str, floor: Array) -> GMM:
 
 
 def best_sound_run(
-    data: Dataset, model: Described, starts: Iterable[P], floor: Array, tol: float, max_iter: int
+    data: Dataset,
+    model: AnnotatedModel,
+    starts: Iterable[P],
+    floor: Array,
+    tol: float,
+    max_iter: int,
 ) -> Trace[P]:
     """The likeliest run that is no fluke, with remarks on any heaps and wild rows."""
     best = best_run(

@@ -4,7 +4,7 @@ import numpy as np
 
 from ..data.checks import random_generator
 from ..gmm import GMM
-from ..runs.record import Problem
+from ..runs import record
 from ..runs.trace import Trace
 
 SHORTEST, LONGEST = 8, 60  # iterations
@@ -23,7 +23,7 @@ def journey(fit: Trace[GMM], seed: int | None = 0) -> Trace[GMM]:
 
     def from_means(means: np.ndarray) -> Trace[GMM]:
         start = GMM(np.full(K, 1 / K), means, [wide] * K)
-        return Problem(fit.data, fit.model, start, max_iter=LONGEST).run()
+        return record.run(fit.data, fit.model, start, max_iter=LONGEST)
 
     for t in HELP if len(clusters) < 100_000 else HELP[::4]:
         if best.iterations >= SHORTEST or K == 1:

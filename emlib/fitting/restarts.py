@@ -7,9 +7,9 @@ from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from ..data.dataset import Dataset
+from ..runs import record
 from ..runs.failures import Failure
-from ..runs.model import Described
-from ..runs.record import Problem
+from ..runs.model import AnnotatedModel
 from ..runs.trace import P, Step, Trace
 from ..text.display import Rows, html_table, text_table
 from ..text.language import _, ngettext
@@ -109,7 +109,7 @@ def progress(items: Sequence[T], work: float, label: str) -> Iterable[T]:
 
 def best_run(
     data: Dataset,
-    model: Described,
+    model: AnnotatedModel,
     starts: Iterable[P],
     *,
     tol: float,
@@ -138,7 +138,7 @@ def best_run(
     failures: list[Failure] = []
     for i, start in enumerate(bar):
         varied = vary(best) if vary and best and i >= 2 / 3 * len(starts) else None
-        trace = Problem(data, model, varied or start, tol, max_iter).run(watch)
+        trace = record.run(data, model, varied or start, tol, max_iter, watch)
         if failure := trace.failure or (flaw and flaw(trace)):
             failures.append(failure)
         else:

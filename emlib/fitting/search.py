@@ -14,9 +14,9 @@ from ..data.dataset import Data, Dataset, as_dataset
 from ..em import MAX_ITER, TOL
 from ..gmm import GMM, as_type, constrain
 from ..numerics import Array, weighted_scatter
+from ..runs import record
 from ..runs.failures import Failure, refuse_collapsed
-from ..runs.model import Described
-from ..runs.record import Problem
+from ..runs.model import AnnotatedModel
 from ..runs.trace import Trace
 from ..text.language import N_, _
 from .floor import raise_to_floor, variance_floor
@@ -77,7 +77,7 @@ class _Search:
     max_iter: int
 
     @property
-    def model(self) -> Described:
+    def model(self) -> AnnotatedModel:
         floored = partial(m_step, covariance=self.covariance, floor=self.floor)
         return replace(gmm.as_model(self.covariance), m_step=floored)
 
@@ -93,7 +93,7 @@ class _Search:
         """The best of n starts on `size` random rows, then run to its end on all of them."""
 
         def trial(start: GMM) -> Trace[GMM]:
-            return Problem(data, self.model, start, self.tol, 1).run()
+            return record.run(data, self.model, start, self.tol, 1)
 
         sample = subset(data, self.rng.choice(len(data), size, replace=False))
         check_size(sample, self.K)

@@ -26,7 +26,7 @@ def no_remarks(start: Any, end: Any) -> list[str]:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Described(Model):
+class AnnotatedModel(Model):
     """A model with its words, geometry and bound. The loop looks at none of these."""
 
     notation: Notation = OWN
@@ -35,7 +35,8 @@ class Described(Model):
     bound: Callable[[Any, Any, Any], float] | None = None  # (X, params, q) -> L(q, θ) of (9.71)
     Q: Callable[[Any, Any, Any], float] | None = None  # or (9.30), from which the bound follows
     remarks: Callable[[Any, Any], list[str]] = no_remarks  # (start, end) -> for a run's message
-    repeatable: bool = True  # e_step gives the same q each time, so a trace need not store it
+    readers_e_step: bool = False  # it may not give the same q twice, so a trace has to store q
+    readers_objective: bool = False  # and with it, parameters of the reader's own type
 
 
 def mixture_bound(log_rho: Callable[[Any, Any], Array], X: Any, params: Any, gamma: Array) -> float:

@@ -1,9 +1,7 @@
 """Parameters: the read-only kind that our models use, and how to show those of any model."""
 
-from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields
 from reprlib import repr as short_repr
-from types import ModuleType
 from typing import Any, Self, cast
 
 import numpy as np
@@ -11,8 +9,8 @@ import numpy as np
 from ..numerics import Array
 from ..text.display import Rows, html_table, numbers, text_table
 from ..text.language import _
+from .parts import as_numbers, leaves
 
-DEEPEST = 4  # how far into nested containers to look
 MOST_ROWS = 20
 
 
@@ -68,51 +66,14 @@ class Parameters:
         return html_table(self.table(), type(self).__name__)
 
 
-def leaves(value: Any, name: str = "", depth: int = 0) -> Iterator[tuple[str, Any]]:
-    """The named parts of a number, array, dict, tuple or object. Numeric parts come as arrays."""
-    parts: Mapping[Any, Any] = {}
-    if hasattr(value, "_asdict"):
-        parts = value._asdict()
-    elif isinstance(value, Mapping):
-        parts = value
-    elif (array := _numeric(value)) is not None:
-        value = array
-    elif isinstance(value, tuple | list):
-        parts = dict(enumerate(value))
-    elif not (callable(value) or isinstance(value, ModuleType)):
-        names = [*getattr(value, "__dict__", ()), *getattr(value, "__slots__", ())]
-        parts = {n: getattr(value, n) for n in names if n[0] != "_" and hasattr(value, n)}
-    if not parts or depth == DEEPEST:
-        yield name or "θ", value
-        return
-    for key, part in parts.items():
-        inner = f"{name}.{key}".lstrip(".") if isinstance(key, str) else f"{name or 'θ'}[{key}]"
-        yield from leaves(part, inner, depth + 1)
-
-
-def is_numeric(leaf: Any) -> bool:
-    """Whether one of `leaves` is a number or an array of them."""
-    return isinstance(leaf, np.ndarray) and leaf.dtype == float and leaf.size > 0
-
-
-def _numeric(value: Any) -> Array | None:
-    if not (isinstance(value, int | float | list | tuple) or hasattr(value, "__array__")):
-        return None
-    if isinstance(value, tuple) and not all(map(np.isscalar, value)):
-        return None  # such as (weights, means): different things that happen to match in shape
-    try:
-        array = np.asarray(value)
-    except (TypeError, ValueError):
-        return None
-    return array.astype(float, copy=False) if array.dtype.kind in "biuf" and array.size else None
-
-
 def table(params: Any) -> Rows:
     """Any model's parameters as a header and rows of text."""
     if isinstance(params, Parameters):
         return params.table()
-    rows = [
-        [name, numbers(part) if is_numeric(part) else short_repr(part)]
-        for name, part in leaves(params)
-    ]
-    return [[_("parameter"), _("value")], *rows[:MOST_ROWS], *[["…", ""]] * (len(rows) > MOST_ROWS)]
+    rows = []
+    for name, leaf in leaves(params):
+        array = as_numbers(leaf)
+        rows.append([name, short_repr(leaf) if array is None else numbers(array)])
+    if len(rows) > MOST_ROWS:
+        rows[MOST_ROWS:] = [["…", ""]]
+    return [[_("parameter"), _("value")], *rows]

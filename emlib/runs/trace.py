@@ -12,8 +12,9 @@ from ..numerics import Array
 from ..text.display import html_table, text_table
 from ..text.language import _
 from .failures import Failure, Status
-from .model import Components, Described
+from .model import AnnotatedModel, Components
 from .parameters import table
+from .readers_values import MOST_STORED, NOT_STORED, snapshot
 
 P = TypeVar("P")  # the parameters' type
 
@@ -28,7 +29,7 @@ class Step(Generic[P]):
     """
 
     data: Any  # a Dataset, or the X that came with a reader's model
-    model: Described
+    model: AnnotatedModel
     iteration: int  # 0 at the start; an iteration is E, then M
     phase: Phase
     params: P
@@ -39,6 +40,12 @@ class Step(Generic[P]):
     @property
     def q(self) -> Any:
         """What the latest E step returned. None at the start."""
+        if self.stored_q is NOT_STORED:
+            problem = _(
+                "A trace stores {most:,} numbers of q at most, and this step came after that. "
+                "Use emlib.steps to see each q as it is made."
+            )
+            raise ValueError(problem.format(most=MOST_STORED))
         if self.phase == "start" or self.stored_q is not None:
             return self.stored_q
         return self.model.e_step(self.data, self.e_params)
@@ -95,6 +102,17 @@ class Excerpt(tuple[Step[Any], ...]):
     trace: "Trace[Any]"
     indices: range
 
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return _excerpt(self.trace, self.indices[index])
+        return super().__getitem__(index)
+
+
+def _excerpt(trace: "Trace[Any]", indices: range) -> Excerpt:
+    excerpt = Excerpt(trace.steps[i] for i in indices)
+    excerpt.trace, excerpt.indices = trace, indices
+    return excerpt
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Trace(Sequence[Step[P]]):
@@ -114,18 +132,16 @@ class Trace(Sequence[Step[P]]):
     @overload
     def __getitem__(self, index: slice) -> tuple[Step[P], ...]: ...
     def __getitem__(self, index: int | slice) -> Step[P] | tuple[Step[P], ...]:
-        if not isinstance(index, slice):
-            return self.steps[index]
-        excerpt = Excerpt(self.steps[index])
-        excerpt.trace, excerpt.indices = self, range(len(self))[index]
-        return excerpt
+        if isinstance(index, slice):
+            return _excerpt(self, range(len(self))[index])
+        return self.steps[index]
 
     @property
     def data(self) -> Any:
         return self[0].data
 
     @property
-    def model(self) -> Described:
+    def model(self) -> AnnotatedModel:
         return self[0].model
 
     @property
@@ -141,7 +157,8 @@ class Trace(Sequence[Step[P]]):
     @property
     def q(self) -> Any:
         """What one more E step returns, at the last parameters."""
-        return self.model.e_step(self.data, self.params)
+        params = snapshot(self.params, "θ") if self.model.readers_objective else self.params
+        return self.model.e_step(self.data, params)
 
     @property
     def gamma(self) -> Array:

@@ -14,12 +14,12 @@ from ..gmm import GMM
 from ..runs.trace import Trace
 from ..text import gaussian, map_em, variational
 from ..text import kmeans as kmeans_text
-from ..text.browser import words
 from ..text.language import N_, _
 from .live import dataset_json, fields, gmm_json, numbers
 from .scene.payload import Json, known_labels, payload, typeset
 from .scene.stage import Stage, make_stage, shortened
 from .scene.story import make_scene, stage_for
+from .web.wording import words
 
 MAX_ITER = 300  # a refit has to keep up with a hand; the trace says when this cuts a run short
 MOST_COMPONENTS = 10  # one for each colour

@@ -23,7 +23,7 @@ from .scene.palette import COLOURS, GREY, colour
 from .scene.shapes import make_shapes, make_shares
 from .scene.stage import Columns, chosen_columns, make_stage
 from .scene.story import Scene, make_scene, stage_for
-from .stills import draw, own
+from .stills import any_model, draw
 from .stills.filmstrip import fill, highlights, lay_out
 from .stills.scores import scores
 from .stills.style import INK, MUTED, Lettered, as_typed, figure, letter, pt
@@ -99,7 +99,7 @@ def mixture(
         trace = model.run(data, params, max_iter=0)
     if trace.model.draw:
         ax = ax or figure()[1]
-        own.picture(ax, trace[-1])
+        any_model.picture(ax, trace[-1])
         return ax
     parts = trace[-1].components
     known = trace.data if labels else None

@@ -10,8 +10,8 @@ import numpy as np
 from ..numerics import Array, log_sum_exp
 from ..runs.trace import Step
 from ..text import bernoulli, gaussian, kmeans
-from ..text.blackboard import LOWERED, Blackboard, Part
 from ..text.language import _
+from .blackboard import LOWERED, Blackboard, Part
 from .scene.story import SUPERSCRIPTS, signed
 
 MOST_POINTS = 10

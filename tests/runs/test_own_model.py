@@ -1,5 +1,5 @@
-import pickle
 from dataclasses import dataclass, replace
+from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
@@ -101,15 +101,71 @@ def test_parameters_changed_in_place_keep_their_history():
     assert_array_equal([s.params["theta"] for s in trace], [s.params for s in plain])
 
 
-def test_a_large_q_is_not_stored_unless_it_is_random():
-    heads, rng = np.tile(HEADS, 2000), np.random.default_rng(0)
-    short, long = (emlib.run(heads, START, 0, n, model=COINS) for n in (1, 11))
-    assert len(pickle.dumps(long)) - len(pickle.dumps(short)) < 8 * len(heads)
-    assert_array_equal(long[3].q, COINS.e_step(heads, long[3].params))
+def test_each_q_is_what_the_e_step_returned_however_large():
+    heads, returned = np.tile(HEADS, 2000), []
 
-    noisy = replace(COINS, e_step=lambda X, p: COINS.e_step(X, p) * rng.random((len(X), 1)))
-    trace = emlib.run(heads, START, 0, 3, model=noisy)
-    assert_array_equal(COINS.m_step(heads, trace[5].q), trace[6].params)
+    def tempered(X, theta):  # the first two calls agree, as if it never changed
+        q = COINS.e_step(X, theta) ** (0.5 if len(returned) < 2 else 1)
+        returned.append(q / q.sum(axis=1, keepdims=True))
+        return returned[-1]
+
+    trace = emlib.run(heads, START, 0, 4, model=replace(COINS, e_step=tempered))
+    assert_array_equal([step.q for step in trace[1::2]], returned)
+
+
+def test_past_its_limit_a_trace_says_that_q_was_not_stored(monkeypatch):
+    monkeypatch.setattr("emlib.runs.record.MOST_STORED", 25)
+    trace = emlib.run(HEADS, START, 0, 4, model=COINS)
+    assert trace[4].q.shape == (5, 2) and trace.iterations == 4
+    with pytest.raises(ValueError, match=r"Use emlib\.steps"):
+        _ = trace[5].q
+    assert [step.q.shape for step in emlib.steps(HEADS, START, 0, 4, model=COINS) if step.iteration]
+
+
+def test_parameters_beside_a_module_keep_their_history():
+    def m_step(X, q):
+        q["theta"][:] = COINS.m_step(X, COINS.e_step(X, q["theta"]))
+        return q
+
+    model = emlib.Model(lambda X, p: p, m_step, lambda X, p: COINS.objective(X, p["theta"]))
+    trace = emlib.run(HEADS, {"theta": START.copy(), "xp": np}, model=model)
+    assert_array_equal(trace[0].params["theta"], START)
+
+
+def test_what_cannot_be_copied_is_refused():
+    with pytest.raises(ValueError, match="copy of θ at each step, and yours cannot be copied"):
+        emlib.run(HEADS, {"theta": START, "lock": Lock()}, model=COINS)
+    lazy = replace(COINS, e_step=lambda X, theta: (row for row in COINS.e_step(X, theta)))
+    trace = emlib.run(HEADS, START, model=lazy)
+    assert trace.status == "invalid" and "copy of q" in trace.message
+
+
+def test_nan_is_invalid_even_if_the_objective_skips_it():
+    model = emlib.Model(COINS.e_step, lambda X, q: START * [1, np.nan], lambda X, p: np.nansum(p))
+    assert emlib.run(HEADS, START, model=model).status == "invalid"
+
+
+@pytest.mark.parametrize(
+    ("heads", "objective"),
+    [
+        (HEADS, lambda X, theta: np.exp(COINS.objective(X, theta))),
+        (np.tile(HEADS, 2000), lambda X, theta: COINS.objective(X, theta) / len(X)),
+        (HEADS, lambda X, theta: 1e-30 * COINS.objective(X, theta)),
+    ],
+    ids=["the likelihood", "the mean log-likelihood", "tiny units"],
+)
+def test_an_objective_on_another_scale_does_not_stop_the_run_early(heads, objective):
+    trace = emlib.run(heads, START, model=replace(COINS, objective=objective))
+    assert trace.status == "converged"
+    assert_allclose(trace.params, [0.797, 0.520], atol=1e-3)
+
+
+def test_a_counter_or_a_parameter_that_shrinks_to_zero_does_not_hold_up_convergence():
+    def m_step(X, q):
+        return {"x": q["x"] / 2, "calls": q["calls"] + 1}
+
+    model = emlib.Model(lambda X, p: p, m_step, lambda X, p: -(p["x"] ** 2))
+    assert emlib.run([0], {"x": 1.0, "calls": 0}, model=model).iterations < 15
 
 
 def test_a_wrong_m_step_shows_as_a_fall():

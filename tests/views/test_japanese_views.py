@@ -7,12 +7,12 @@ import pytest
 
 import emlib
 from emlib import plot
-from emlib.text.browser import words
 from emlib.views.flipbook import flipbook
 from emlib.views.live import restore
 from emlib.views.scene.story import scene_for
 from emlib.views.stills.lettering import breadth, wrapped
 from emlib.views.stills.slides import Slide
+from emlib.views.web.wording import words
 
 pytestmark = [pytest.mark.usefixtures("japanese"), pytest.mark.filterwarnings("error:Glyph")]
 

@@ -10,8 +10,8 @@ import pytest
 from mixtures import awkwardly_named
 
 import emlib
-from emlib.text.browser import words
 from emlib.views.web import WEB, output
+from emlib.views.web.wording import words
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 

@@ -9,8 +9,8 @@ from ...data.checks import as_choice, as_count
 from ...data.dataset import Data, Dataset, as_dataset
 from ...gmm import GMM
 from ...numerics import Array, entropy, log_sum_exp
+from ...runs import record
 from ...runs.failures import refuse_empty
-from ...runs.record import Problem
 from ...runs.trace import Trace
 from ...text.language import _
 
@@ -81,7 +81,7 @@ def climb(
     data = as_dataset(X)
     free = _free(data, start, parameter, component)
     model = replace(gmm.as_model(), m_step=free.m_step)
-    trace = Problem(data, model, start if at is None else free.params(at), TOL, MAX_ITER).run()
+    trace = record.run(data, model, start if at is None else free.params(at), TOL, MAX_ITER)
     path = np.array([free.value(step.params) for step in trace[::2]])
     gammas = np.array([step.gamma for step in trace[1::2]])
 

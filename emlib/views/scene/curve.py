@@ -8,7 +8,7 @@ import numpy as np
 
 from ...data.dataset import LARGEST
 from ...numerics import Array
-from ...runs.parameters import is_numeric, leaves
+from ...runs.parts import numeric_leaves
 from ...runs.trace import Trace
 from ...text.language import _
 from .stage import shortened
@@ -40,7 +40,7 @@ class Track:
 
 def make_tracks(trace: Trace[Any], indices: list[int]) -> tuple[list[Track], list[str]]:
     """The numeric parts of the parameters, those that move first, and a note of any left out."""
-    steps = [{n: x for n, x in leaves(trace[i].params) if is_numeric(x)} for i in indices]
+    steps = [numeric_leaves(trace[i].params) for i in indices]
     tracks = []
     for name, last in steps[-1].items():
         values = np.full((len(steps), min(last.size, MOST_ENTRIES)), np.nan)

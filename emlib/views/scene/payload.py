@@ -152,7 +152,7 @@ def _shares(scene: Scene, frame: Frame) -> Json:
 def _pictures(scene: Scene) -> Json | None:
     if scene.trace.model.draw is None:
         return None
-    from ..stills.own import pictures  # only a model's own pictures need matplotlib
+    from ..stills.any_model import pictures  # only a model's own pictures need matplotlib
 
     drawn = [base64.b64encode(picture).decode() for picture in pictures(scene)]
     distinct = list(dict.fromkeys(drawn))

@@ -143,7 +143,7 @@ def make_scene(
                 now = getattr(q, "gamma", q).argmax(axis=1)
                 moved = int((now != winners).sum()) if follows and winners is not None else None
                 winners = now
-        exact = step.phase == "E" and model.repeatable and (model.bound or model.Q)
+        exact = step.phase == "E" and not model.readers_e_step and (model.bound or model.Q)
         bound = step.objective if exact else step.bound  # the gap is zero by (9.72)
         caption = _caption(model.notation, step, trace[max(index - 1, 0)].objective, moved)
         frames.append(Frame(step, index, shapes, shares if index else None, bound, caption))

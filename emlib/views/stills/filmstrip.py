@@ -11,7 +11,7 @@ from ...runs.parameters import table
 from ...runs.trace import Trace
 from ..scene.stage import Columns
 from ..scene.story import Run, Scene, as_run, make_scene, stage_for
-from . import draw, own
+from . import any_model, draw
 from .lettering import extent, height, wrapped
 from .style import INK, MUTED, Lettered, as_typed, grid, letter, pt
 
@@ -72,7 +72,7 @@ def lay_out(
         first.set_title(first.get_ylabel(), loc="left", color=INK, fontsize=pt(10))
         first.set_ylabel("")
         for ax, track in zip(others, scene.tracks, strict=False):
-            own.track(ax, scene, track, len(scene.trace) - 1)
+            any_model.track(ax, scene, track, len(scene.trace) - 1)
         for ax in others[len(scene.tracks) :]:
             ax.set_axis_off()
     return fill(list(grid(top, ncols, nrows, squeeze=False)[1].flat), scene, bare)
@@ -83,9 +83,9 @@ def fill(axes: list[Axes], scene: Scene, bare: bool = False) -> Figure:
     trace, stage = scene.trace, scene.stage
     for ax, frame in zip(axes, scene.frames, strict=False):
         if trace.model.draw:
-            own.picture(ax, frame.step)
+            any_model.picture(ax, frame.step)
         elif stage.kind == "blank":
-            own.parameters(ax, frame.step, pt(9))
+            any_model.parameters(ax, frame.step, pt(9))
         else:
             draw.axes(ax, stage)
             draw.picture(ax, scene, frame.shapes, frame.shares, size=0.5)

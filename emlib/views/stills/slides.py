@@ -12,12 +12,12 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 from ...runs.parameters import table
-from ...text.blackboard import Blackboard
 from ...text.language import _
+from ..blackboard import Blackboard
 from ..scene.shapes import between, borders
 from ..scene.story import Scene
 from ..worked import MOST_POINTS, refusal, worked
-from . import draw, own
+from . import any_model, draw
 from .lettering import extent, height, wrapped, write_table
 from .style import ALARM, INK, MUTED, Lettered, as_typed, dress, inches, look, pt
 
@@ -263,16 +263,18 @@ class Slide:
         frame, tracks = self.scene.frames[i], self.scene.tracks
         left, floor, right, top = self.room
         if not self.bare:
-            own.parameters(self._axes(self.beside), frame.step, pt(10))
+            any_model.parameters(self._axes(self.beside), frame.step, pt(10))
         if frame.step.model.draw:
-            own.picture(self._plot((left, floor, right, top - 1.5 * self.em), 4.9), frame.step)
+            any_model.picture(
+                self._plot((left, floor, right, top - 1.5 * self.em), 4.9), frame.step
+            )
             return
         across = 2 if len(tracks) > 2 else 1
         wide, tall = (right - left) / across, (top - floor) / max(-(-len(tracks) // across), 1)
         for n, track in enumerate(tracks):
             x, y = left + wide * (n % across), top - tall * (n // across)
             ax = self._plot((x, y - tall, x + wide - 1.5 * self.em, y - 1.7 * self.em), 4.4)
-            own.track(ax, self.scene, track, frame.index)
+            any_model.track(ax, self.scene, track, frame.index)
 
 
 def _boards(scene: Scene, most: int) -> list[Blackboard]:

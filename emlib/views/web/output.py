@@ -9,10 +9,10 @@ from html import escape
 from string import Template
 from typing import Any
 
-from ...text.browser import words
 from ..scene.payload import Json, payload, typeset
 from ..scene.story import Scene
 from . import WEB, script
+from .wording import words
 
 MIME = "application/vnd.emlib.view+json"
 

@@ -8,11 +8,11 @@ from typing import Any
 import anywidget
 import traitlets
 
-from ...text.browser import words
 from ..live import Logic, respond
 from ..scene.payload import Json
 from ..web import script
 from ..web.output import View
+from ..web.wording import words
 
 
 def shown(bundle: Json, widget: Json, metadata: Json) -> tuple[Json, Json]:

@@ -1,6 +1,6 @@
 """Every word that the browser's views add to a scene. The JavaScript fills in the braces."""
 
-from .language import _, language
+from ...text.language import _, language
 
 
 def words() -> dict[str, str]:

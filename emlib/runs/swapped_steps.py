@@ -8,14 +8,17 @@ from ..data.checks import as_responsibilities
 from ..data.dataset import Dataset
 from ..numerics import Array
 from ..text.language import _
+from .checked_model import ReadersFunction, call, check_callable, where
 from .failures import Failure
-from .model import Described
-from .own_model import Own, call, check_callable, where
+from .model import AnnotatedModel
 
 
-def with_own_steps(
-    model: Described, start: Any, e_step: Own | None, m_step: Own | None
-) -> Described:
+def with_swapped_steps(
+    model: AnnotatedModel,
+    start: Any,
+    e_step: ReadersFunction | None,
+    m_step: ReadersFunction | None,
+) -> AnnotatedModel:
     """`model` with these functions in place of its own. They are handed copies of the arrays."""
     if e_step is None and m_step is None:
         return model
@@ -26,7 +29,7 @@ def with_own_steps(
     shortfalls: dict[str, str] = {}
     iteration = 1
 
-    def own_e_step(e_step: Own, data: Dataset, params: Any) -> Array:
+    def own_e_step(e_step: ReadersFunction, data: Dataset, params: Any) -> Array:
         gamma = _checked_e_step(e_step, len(start.mu), data, params)
         note("E", data, (params, gamma), (params, model.e_step(data, params)))
         return gamma
@@ -64,11 +67,11 @@ def with_own_steps(
         e_step=model.e_step if e_step is None else partial(own_e_step, e_step),
         m_step=own_m_step,
         remarks=lambda first, last: [*shortfalls.values(), *model.remarks(first, last)],
-        repeatable=e_step is None,
+        readers_e_step=e_step is not None,
     )
 
 
-def _call(name: str, function: Own, data: Dataset, argument: Any) -> Any:
+def _call(name: str, function: ReadersFunction, data: Dataset, argument: Any) -> Any:
     try:
         return call(name, function, data.X.copy(), argument)
     except Failure:
@@ -80,7 +83,7 @@ def _call(name: str, function: Own, data: Dataset, argument: Any) -> Any:
         raise Failure(f"{problem} {where(error)}") from error
 
 
-def _checked_e_step(e_step: Own, K: int, data: Dataset, params: Any) -> Array:
+def _checked_e_step(e_step: ReadersFunction, K: int, data: Dataset, params: Any) -> Array:
     result = _call("E step", e_step, data, params)
     try:
         gamma = as_responsibilities(result, len(data))
@@ -93,7 +96,7 @@ def _checked_e_step(e_step: Own, K: int, data: Dataset, params: Any) -> Array:
     return gamma
 
 
-def _checked_m_step(m_step: Own, start: Any, data: Dataset, gamma: Array) -> Any:
+def _checked_m_step(m_step: ReadersFunction, start: Any, data: Dataset, gamma: Array) -> Any:
     params = _call("M step", m_step, data, gamma.copy())
     if type(params) is not type(start):
         kind = type(start).__name__

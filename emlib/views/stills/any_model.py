@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from PIL import Image
 
-from ...runs.own_model import where
+from ...runs.checked_model import where
 from ...runs.parameters import table
 from ...runs.trace import Step
 from ...text.language import _

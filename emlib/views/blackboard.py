@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from html import escape
 from typing import NamedTuple
 
-from .display import text_table
+from ..text.display import text_table
 
 LOWERED, RAISED = "₀₁₂₃₄₅₆₇₈₉ₙₖ", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
 LEVEL = str.maketrans(LOWERED + RAISED, "0123456789nk0123456789-")

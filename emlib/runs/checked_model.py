@@ -1,4 +1,4 @@
-"""Run a reader's own functions, and say where they go wrong."""
+"""Put checks around the functions of a reader's own model, to say where they go wrong."""
 
 from collections.abc import Callable, Sized
 from functools import partial
@@ -9,14 +9,14 @@ import numpy as np
 from ..em import Model
 from ..text.language import N_, _
 from .failures import Failure
-from .model import Described
-from .parameters import is_numeric, leaves
+from .model import AnnotatedModel
+from .parts import numeric_leaves
 from .readers_code import from_a_gap, readers_line
 
-Own = Callable[[Any, Any], Any]
+ReadersFunction = Callable[[Any, Any], Any]
 
 
-def own_model(X: Any, model: Model) -> Described:
+def checked_model(X: Any, model: Model, start: Any) -> AnnotatedModel:
     """`model`, with a check on what each of its functions returns."""
     if not isinstance(model, Model):
         kind = type(model).__name__
@@ -24,14 +24,17 @@ def own_model(X: Any, model: Model) -> Described:
         raise ValueError(problem.format(kind=kind))
     if not isinstance(X, Sized) or not len(X):
         raise ValueError(_("len(X) must count the points, and there must be at least one."))
-    for name in ("e_step", "m_step", "objective", *["draw"] * (model.draw is not None)):
+    for name in ("e_step", "m_step", "objective"):
         check_callable(name, getattr(model, name))
-    return Described(
+    if model.draw is not None:
+        check_callable("draw", model.draw)
+    return AnnotatedModel(
         partial(call, N_("E step"), model.e_step),
-        partial(call, N_("M step"), model.m_step),
+        partial(_m_step, model.m_step, _with_nan(start)),
         partial(_objective, model.objective),
         model.draw,
-        repeatable=False,
+        readers_e_step=True,
+        readers_objective=True,
     )
 
 
@@ -42,7 +45,7 @@ def check_callable(name: str, function: Any) -> None:
         raise ValueError(problem.format(name=name, kind=type(function).__name__))
 
 
-def call(name: str, function: Own, X: Any, argument: Any) -> Any:
+def call(name: str, function: ReadersFunction, X: Any, argument: Any) -> Any:
     """`function(X, argument)`. A stub is a Failure, and any other error gains the reader's line."""
     try:
         result = function(X, argument)
@@ -74,7 +77,23 @@ def _defined(function: Any) -> str:
     return sentence.format(name=code.co_name, n=code.co_firstlineno)
 
 
-def _objective(function: Own, X: Any, params: Any) -> float:
+def _with_nan(params: Any) -> list[str]:
+    return [name for name, array in numeric_leaves(params).items() if np.isnan(array).any()]
+
+
+def _m_step(function: ReadersFunction, nan_at_start: list[str], X: Any, q: Any) -> Any:
+    params = call(N_("M step"), function, X, q)
+    broken = [name for name in _with_nan(params) if name not in nan_at_start]
+    if broken:
+        problem = _(
+            "After your M step, the parameters hold NaN in {name}. Look in your E and M steps for "
+            "0 / 0, or the logarithm of a negative number."
+        )
+        raise Failure(problem.format(name=broken[0]))
+    return params
+
+
+def _objective(function: ReadersFunction, X: Any, params: Any) -> float:
     result = call(N_("objective"), function, X, params)
     value = np.asarray(result)
     if value.size != 1 or value.dtype.kind not in "iuf":
@@ -84,14 +103,6 @@ def _objective(function: Own, X: Any, params: Any) -> float:
         ).format(kind=kind)
     elif value < np.inf:  # −∞ is only a hopeless start
         return float(value.item())
-    elif broken := [
-        name for name, part in leaves(params) if is_numeric(part) and np.isnan(part).any()
-    ]:
-        problem = _(
-            "Your objective is {value}, because the parameters hold NaN in {name}. Look in your E "
-            "and M steps for 0 / 0, or the logarithm of a negative number."
-        )
-        raise Failure(problem.format(value=value.item(), name=broken[0]))
     else:
         problem = _("Your objective is {value} at these parameters.").format(value=value.item())
     raise Failure(f"{problem} {_defined(function)}".strip())

@@ -1,0 +1,63 @@
+"""Take a value of any type apart, so that its numbers can be shown, checked or compared."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import fields, is_dataclass
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+DEEPEST = 4  # how far into nested containers to look
+
+
+def members(value: Any) -> dict[str, Any]:
+    """The pieces of a container or an object, under names such as "mu" or "[0]".
+
+    A number, an array and anything else that cannot be taken apart has none.
+    """
+    if hasattr(value, "_asdict"):
+        return dict(value._asdict())
+    if isinstance(value, Mapping):
+        return {key if isinstance(key, str) else f"[{key}]": value[key] for key in value}
+    if isinstance(value, type | ModuleType) or callable(value) or as_numbers(value) is not None:
+        return {}
+    if isinstance(value, tuple | list):
+        return {f"[{i}]": piece for i, piece in enumerate(value)}
+    if is_dataclass(value):
+        return {field.name: getattr(value, field.name) for field in fields(value)}
+    names = [*getattr(value, "__dict__", ()), *getattr(value, "__slots__", ())]
+    public = [name for name in names if not name.startswith("_") and hasattr(value, name)]
+    return {name: getattr(value, name) for name in public}
+
+
+def member_name(whole: str, member: str, unnamed: str = "θ") -> str:
+    """Such as "params.mu" or "params[0]". A position alone is no name, so it follows `unnamed`."""
+    if member.startswith("["):
+        return (whole or unnamed) + member
+    return f"{whole}.{member}" if whole else member
+
+
+def leaves(value: Any, name: str = "", depth: int = DEEPEST) -> Iterator[tuple[str, Any]]:
+    """The members of the members, and so on, down to those that have none."""
+    pieces = members(value) if depth else {}
+    if not pieces:
+        yield name or "θ", value
+    for member, piece in pieces.items():
+        yield from leaves(piece, member_name(name, member), depth - 1)
+
+
+def numeric_leaves(value: Any) -> dict[str, np.ndarray]:
+    """Those of the leaves that are numbers or arrays of them, each as an array."""
+    arrays = {name: as_numbers(leaf) for name, leaf in leaves(value)}
+    return {name: array for name, array in arrays.items() if array is not None}
+
+
+def as_numbers(value: Any) -> np.ndarray | None:
+    """`value` as an array, or None if it is not a number, an array or a list of them."""
+    if not (isinstance(value, int | float | list) or hasattr(value, "__array__")):
+        return None
+    try:
+        array = np.asarray(value)
+    except (TypeError, ValueError):  # a ragged list, say
+        return None
+    return array if array.dtype.kind in "biuf" and array.size else None
