@@ -10,34 +10,34 @@ from contextlib import suppress
 from pathlib import Path
 
 from website import execute, pages, plans, vendor
+from website.edition import Edition
 from website.files import HERE, Files, write
 from website.finish import finish
 from website.render import render
-from website.stage import Stage
 
 MANIFEST = ".site-files"  # so that a new build removes the last one's files, and no others
 
 
 def build(only: list[str], draft: bool, jobs: int) -> Files:
-    stages = []
+    editions = []
     for language in pages.FOLDERS:
         lessons = [p for p in pages.lessons(language) if p.name.startswith(tuple(only or [""]))]
-        stages.append(Stage(language, lessons, draft))
+        editions.append(Edition(language, lessons, draft))
 
     def prepare(page: pages.Page) -> None:
         execute.outputs(page.name, pages.notebook(page), draft)
         plans.runnable(page, draft)
 
     with ThreadPoolExecutor(jobs) as pool:
-        list(pool.map(prepare, [page for stage in stages for page in stage.lessons]))
-    for stage in stages:
-        stage.fill()
+        list(pool.map(prepare, [page for edition in editions for page in edition.lessons]))
+    for edition in editions:
+        edition.fill()
     python, where = vendor.python()
     assets = {**python, **vendor.scripts(), "licences.txt": vendor.licences()}
     assets["icon.svg"] = (HERE / "icon.svg").read_bytes()
     site = {f"assets/{name}": data for name, data in assets.items()} | {".nojekyll": b""}
-    for stage in stages:
-        site |= stage.assets | render(stage)
+    for edition in editions:
+        site |= edition.assets | render(edition)
     return finish(site, where)
 
 

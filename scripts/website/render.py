@@ -8,9 +8,9 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 
+from .edition import Edition
 from .files import HERE, Files, cached, digest, read, write
 from .pages import FOLDERS, slug, words
-from .stage import Stage
 
 FONTS = {
     "font-stack": "system-ui, -apple-system, 'Segoe UI', Roboto, 'Helvetica Neue', 'Noto Sans', "
@@ -86,14 +86,14 @@ def setup(app: Sphinx) -> None:
     app.connect("doctree-read", _name_sections, priority=100)
 
 
-def render(stage: Stage) -> Files:
+def render(edition: Edition) -> Files:
     """One language's pages, by their paths in the site."""
-    language, say = stage.language, words(stage.language)
+    language, say = edition.language, words(edition.language)
 
     def add_context(_: Sphinx, name: str, __: str, context: dict[str, Any], ___: Any) -> str | None:
         root = "../" * (name.count("/") + bool(FOLDERS[language]))
-        own = {"translated": True, **stage.context.get(name, {})}
-        cards = [card for part in stage.context["index"]["parts"].values() for card in part]
+        own = {"translated": True, **edition.context.get(name, {})}
+        cards = [card for part in edition.context["index"]["parts"].values() for card in part]
         data = {"words": say, "plan": own.get("plan")}
         data["exercises"] = {card["name"]: card["exercises"] for card in cards}
         other = next(each for each in FOLDERS if each != language)
@@ -102,11 +102,11 @@ def render(stage: Stage) -> Files:
         return "front.html" if name == "index" else None
 
     # Any change but to a page's own text starts afresh, since every page shows the navigation.
-    titles = json.dumps([stage.context, say, sorted(stage.sources)])
+    titles = json.dumps([edition.context, say, sorted(edition.sources)])
     key = digest(titles, read(HERE / "templates"), (HERE / "render.py").read_bytes())
     folder = cached(f"sphinx-{language}", key, lambda _: None)
     source, html = folder / "source", folder / "html"
-    write(source, stage.sources)
+    write(source, edition.sources)
     with patch_docutils(), docutils_namespace():
         app = Sphinx(source, None, html, folder / "trees", "html", settings(language), status=None)
         app.connect("html-page-context", add_context)

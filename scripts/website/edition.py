@@ -1,4 +1,4 @@
-"""Makes one language's source folder for Sphinx, from the notebooks and the docs."""
+"""One language's edition of the site: its sources for Sphinx, from the notebooks and the docs."""
 
 import io
 import json
@@ -31,7 +31,7 @@ def opening(language: str) -> NotebookNode:
 
 
 @dataclass
-class Stage:
+class Edition:
     language: str
     lessons: list[Page]
     draft: bool
