@@ -9,7 +9,7 @@ from pathlib import Path
 
 from ..text.language import _, language, languages
 from . import lessons
-from .speaking import speaking
+from .in_language import in_language
 
 
 def _path(text: str) -> Path:
@@ -163,7 +163,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status. A failure is one message, with no traceback."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for names that a terminal cannot show
-    with speaking(_language(argv)):
+    with in_language(_language(argv)):
         return _exit_status(argv)
 
 

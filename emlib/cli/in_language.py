@@ -23,7 +23,7 @@ ARGPARSE = (
 
 
 @contextmanager
-def speaking(lang: str) -> Iterator[None]:
+def in_language(lang: str) -> Iterator[None]:
     """argparse's own `_` follows the system's locale, so ours stands in for it meanwhile."""
     before, theirs = language(), vars(argparse)["_"]
     set_language(lang)
