@@ -13,6 +13,7 @@ from website import execute, pages, plans, vendor
 from website.edition import Edition
 from website.files import HERE, Files, write
 from website.finish import finish
+from website.licences import licences
 from website.render import render
 
 MANIFEST = ".site-files"  # so that a new build removes the last one's files, and no others
@@ -33,7 +34,7 @@ def build(only: list[str], draft: bool, jobs: int) -> Files:
     for edition in editions:
         edition.fill()
     python, where = vendor.python()
-    assets = {**python, **vendor.scripts(), "licences.txt": vendor.licences()}
+    assets = {**python, **vendor.scripts(), "licences.txt": licences()}
     assets["icon.svg"] = (HERE / "icon.svg").read_bytes()
     site = {f"assets/{name}": data for name, data in assets.items()} | {".nojekyll": b""}
     for edition in editions:
