@@ -1,9 +1,13 @@
-"""How long each lesson's main path takes to read, beside the time that its title cell states.
+"""How long each lesson's main path takes a student, beside the time that its title cell states.
 
     python scripts/reading_time.py [NOTEBOOK ...]     with no names, every lesson
 
 The main path is the prose outside folds, "Exercises" and "Going further". A formula in a line of
 text counts as one word.
+
+Someone who knows the subject reads about 100 words a minute, and an equation in 90 seconds.
+A student also checks the numbers, answers each Predict and tries the pictures, so we allow twice as
+long. The factor is a model's estimate from a first reading: no students have been timed.
 """
 
 import math
@@ -15,9 +19,9 @@ import nbformat
 from nbformat import NotebookNode
 
 NOTEBOOKS = Path(__file__).resolve().parent.parent / "notebooks"
-WORDS_A_MINUTE = 100
-MINUTES_AN_EQUATION = 1.5
-LONGEST = 45
+WORDS_A_MINUTE = 50
+MINUTES_AN_EQUATION = 3
+LONGEST = 90
 
 FOLD = re.compile(r"<details\b(?:(?!<details\b).)*?</details>", re.DOTALL)  # an innermost one
 OPTIONAL = re.compile(r"^## (?:Exercises|Going further)\b.*?(?=^## |\Z)", re.DOTALL | re.MULTILINE)

@@ -37,7 +37,8 @@ def test_the_stated_time_follows_the_rule(path):
 
 @every_lesson
 def test_exercises_are_named_9A_9B_and_each_has_a_hint_and_then_a_solution(path):
-    number, names, outline = int(path.name[:2]), [], ""
+    number = "R" if path.stem == "00b_refresher" else int(path.name[:2])
+    names, outline = [], ""
     for cell in nbformat.read(path, as_version=4).cells:
         if cell.cell_type == "markdown":
             found = re.findall(r"(?m)^#+ Exercise (.*?):", cell.source)

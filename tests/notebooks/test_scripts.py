@@ -23,9 +23,9 @@ def test_only_the_main_path_is_timed():
     assert reading_time.computed(notebook) == reading_time.stated(notebook) == 5
 
 
-def test_the_time_is_rounded_up():
-    assert reading_time.computed(lesson("word " * 700, "$$a$$ $$b$$")) == 10
-    assert reading_time.computed(lesson("word " * 701, "$$a$$ $$b$$")) == 15
+def test_the_time_is_a_students_and_is_rounded_up():
+    assert reading_time.computed(lesson("word " * 200, "$$a$$ $$b$$")) == 10
+    assert reading_time.computed(lesson("word " * 201, "$$a$$ $$b$$")) == 15
 
 
 def test_an_answers_output_is_collapsed_and_no_other():
