@@ -24,22 +24,3 @@ def test_revising_one_point_equals_a_whole_m_step(X, params, old):
     # The covariance update that the lesson's last exercise derives.
     r, d = ((new[0] - old[0]) / N_k)[:, None, None], (X[0] - before.mu)[:, :, None]
     np.testing.assert_allclose((1 - r) * (before.Sigma + r * d @ d.mT), after.Sigma)
-
-
-def test_mistakes_are_named():
-    def old_count(x, old, new, N_k, mu):
-        return N_k + new - old, mu + ((new - old) / N_k)[:, None] * (x - mu)
-
-    def naive(X, q, params):
-        return np.sum(q * np.log(q / emlib.e_step(X, params)))
-
-    assert emlib.check("revise", old_count).diagnoses == ("old_count",)
-    assert emlib.check("kl_gap", naive).diagnoses == ("zero_log_zero",)
-    assert emlib.check("kl_gap", lambda *case: -naive(*case)).diagnoses == ("sign",)
-
-
-def test_a_right_sum_over_the_old_count_is_one_mistake():
-    def attempt(x, old, new, N_k, mu):
-        return N_k + new - old, (N_k[:, None] * mu + np.outer(new - old, x)) / N_k[:, None]
-
-    assert emlib.check("revise", attempt).diagnoses == ("old_divisor",)

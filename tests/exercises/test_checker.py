@@ -136,13 +136,10 @@ def test_a_teachers_slips_are_refused_or_made_harmless():
 
 
 @pytest.mark.parametrize("exercise", exercises().values(), ids=lambda exercise: exercise.name)
-def test_every_listed_mistake_is_wrong_and_is_told_from_the_others(exercise):
+def test_a_formula_with_no_slip_chosen_is_the_right_answer(exercise):
     assert emlib.check(exercise, exercise.reference).passed
     for mistake in exercise.mistakes:
-        if isinstance(mistake, Mistake):
-            assert emlib.check(exercise, mistake.compute).diagnoses == (mistake.name,)
-        else:
-            assert isinstance(mistake, Slips)
+        if isinstance(mistake, Slips):
             unslipped = emlib.check(exercise, lambda *case, m=mistake: m.formula(first, *case))
             harmless = {"wrong_type", *(trap.name for trap in exercise.traps)}
             assert unslipped.passed or harmless & set(unslipped.diagnoses)

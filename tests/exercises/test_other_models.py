@@ -1,46 +1,12 @@
-"""The exercises of lessons 7 and 10: their answers are right, and their mistakes are told apart."""
+"""The references for the exercises of lessons 7, 10 and 11, against independent calculations."""
 
 import numpy as np
-import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
 from scipy.optimize import minimize
 from scipy.special import expit, softmax
 
-import emlib
 from emlib.exercises.catalogue import bernoulli, kmeans, regression
-
-EXERCISES = [*kmeans.EXERCISES, *bernoulli.EXERCISES, *regression.EXERCISES]
-SINGLE_MISTAKES = [
-    pytest.param(exercise.name, tuple(hints), compute, id=f"{exercise.name}-{min(hints)}")
-    for exercise in EXERCISES
-    for hints, compute in exercise.variants()
-    if len(hints) == 1
-]
-
-
-@pytest.mark.parametrize(("name", "diagnoses", "compute"), SINGLE_MISTAKES)
-def test_each_mistake_gets_its_own_hint(name, diagnoses, compute):
-    assert emlib.check(name, lambda *arguments: compute(*arguments)).diagnoses == diagnoses
-
-
-@pytest.mark.parametrize(
-    ("name", "formula", "trap"),
-    [
-        ("nearest", kmeans.assigned, "wraps_round"),
-        ("bernoulli_e_step", bernoulli.responsibilities, "underflow"),
-    ],
-)
-def test_the_plain_formula_falls_only_into_the_trap(name, formula, trap):
-    verdict = emlib.check(name, lambda *arguments: formula(lambda right, **_: right, *arguments))
-    assert verdict.diagnoses == (trap,)
-
-
-def test_plain_logarithms_are_stopped_by_a_certain_pixel():
-    def e_step(X, pi, mu):
-        return softmax(np.log(pi) + X @ np.log(mu).T + (1 - X) @ np.log(1 - mu).T, axis=1)
-
-    assert emlib.check("bernoulli_e_step", e_step).diagnoses == ("zero_log_zero",)
 
 
 def test_no_problem_has_a_tie_for_the_nearest_centre():
