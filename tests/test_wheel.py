@@ -53,7 +53,6 @@ def emlib(site, folder, *arguments):
 def test_it_carries_the_data_the_player_and_the_lessons(site):
     carried = files(site / "emlib")
     needed = {"__init__.pyi", "py.typed", "data/iris.csv", "data/table/iris_spreadsheet.csv"}
-    needed |= {"cli/copies-0.1.0.json"}
     needed |= {f"data/{path.name}" for path in (ROOT / "emlib/data").glob("*.csv")}
     needed |= {f"views/web/{name}" for name in files(ROOT / "emlib/views/web")}
     needed |= {f"notebooks/{name}" for name in LESSONS}

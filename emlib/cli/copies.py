@@ -13,7 +13,6 @@ from ..data.files import replacing
 
 LANGUAGES = {"en": "", "ja": "ja"}  # each language's folder among the lessons
 RECORD = ".emlib-copies.json"
-FIRST_RELEASE = Path(__file__).with_name("copies-0.1.0.json")  # which left no record of its own
 BARE = "emlib_without_solutions"  # in the notebook itself, so that it survives being handed round
 
 
@@ -50,15 +49,15 @@ def update(source: Path, folder: Path, no_solutions: bool) -> dict[str, list[str
     That is "copied", "updated", "removed", "current", "kept" or "retired" (kept, with no original).
     """
     held = {name: (folder / name).read_bytes() for name in lesson_files(folder)}
-    record, first_release = _read(folder / RECORD), _read(FIRST_RELEASE)
+    record = _read(folder / RECORD)
     originals = lesson_files(source)
-    handed_out = any(map(is_bare, held.values()))
+    folder_is_bare = any(map(is_bare, held.values()))
     outcomes, made = defaultdict(list), dict(record)
     for name in dict.fromkeys([*originals, *held]):
         path, old = folder / name, held.get(name)
         new = (source / name).read_bytes() if name in originals else None
-        ours = {record.get(name), first_release.get(name), new and digest(new)}
-        bare = no_solutions or (handed_out if old is None else is_bare(old))
+        untouched = old is not None and digest(old) in (record.get(name), new and digest(new))
+        bare = no_solutions or (folder_is_bare if old is None else is_bare(old))
         if new and bare and name.endswith(".ipynb"):
             new = without_solutions(new)
 
@@ -66,9 +65,9 @@ def update(source: Path, folder: Path, no_solutions: bool) -> dict[str, list[str
             outcome = "copied" if new and _create(path, new) else "kept"
         elif new and digest(old) == digest(new):
             outcome = "current"
-        elif digest(old) in ours and _replace(path, new):
+        elif untouched and _replace(path, new):
             outcome = "updated" if new else "removed"
-        elif new or name in record or name in first_release:
+        elif new or name in record:
             outcome = "kept" if new else "retired"
         else:
             continue  # the learner's own file

@@ -24,7 +24,7 @@ ARGPARSE = (
 
 @contextmanager
 def in_language(lang: str) -> Iterator[None]:
-    """argparse's own `_` follows the system's locale, so ours stands in for it meanwhile."""
+    """Use `lang` in this block. argparse follows the system's locale, so its `_` is swapped."""
     before, theirs = language(), vars(argparse)["_"]
     set_language(lang)
     vars(argparse)["_"] = _

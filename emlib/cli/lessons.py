@@ -52,9 +52,9 @@ def copy_lessons(folder: Path, lang: str = "en", no_solutions: bool = False) -> 
     for outcome, sentence in LISTED.items():
         if outcomes[outcome]:
             print(_(sentence), *outcomes[outcome], sep="\n  ")
-    left = [folder / name for name in outcomes["kept"] + outcomes["retired"]]
-    left = [path for path in left if path.suffix == ".ipynb" and path.is_file()]
-    if no_solutions and (solved := [path for path in left if not is_bare(path.read_bytes())]):
+    kept = [folder / name for name in outcomes["kept"] + outcomes["retired"]]
+    notebooks = [path for path in kept if path.suffix == ".ipynb" and path.is_file()]
+    if no_solutions and (solved := [path for path in notebooks if not is_bare(path.read_bytes())]):
         problem = _(
             "These were worked in, so they still have their solutions: {files}. Name a new folder "
             "for the copies to hand out."

@@ -84,16 +84,24 @@ def test_a_lesson_that_was_split_goes_only_if_it_is_untouched(source, capsys):
 
 
 @pytest.mark.parametrize("record", [None, "", "[1]", '{"00_a.ipynb": []}'])
-def test_the_first_releases_copies_need_no_record(source, monkeypatch, record):
-    assert len(json.loads(copies.FIRST_RELEASE.read_text())) == 29
-    known = {name: copies.digest(b"old\n") for name in ("00_a.ipynb", "01_b.ipynb", "11_x.ipynb")}
-    Path("first.json").write_text(json.dumps(known))
-    monkeypatch.setattr(copies, "FIRST_RELEASE", Path("first.json"))
+def test_copies_with_no_usable_record_are_kept(source, record):
+    held = {"00_a.ipynb": "an old lesson", "11_x.ipynb": "a lesson that has since been split"}
     Path("mine").mkdir()
-    for name, content in zip(known, [b"old\r\n", b"run\n", b"old\n"], strict=True):
-        Path("mine", name).write_bytes(content)
+    for name, text in held.items():
+        Path("mine", name).write_text(text)
     if record is not None:
         Path("mine", copies.RECORD).write_text(record)
+    assert main(["lessons", "mine"]) == 0
+    assert contents("mine") == {name: name for name in NAMES} | held
+
+
+def test_a_record_from_release_0_2_0_is_understood(source):
+    Path("mine").mkdir()
+    held = {"00_a.ipynb": b"old\r\n", "01_b.ipynb": b"run\n", "11_x.ipynb": b"old\n"}
+    for name, content in held.items():
+        Path("mine", name).write_bytes(content)
+    record = dict.fromkeys(held, "01d09d19c2139a46aebf")  # what it recorded for "old\n"
+    Path("mine/.emlib-copies.json").write_text(json.dumps(record))
     assert main(["lessons", "mine"]) == 0
     assert contents("mine") == {name: name for name in NAMES} | {"01_b.ipynb": "run\n"}
 
