@@ -3,8 +3,9 @@
 An English lesson owns the order of the cells and what they compute. Its twin in ja/ owns the words,
 in prose and in code, and each of its cells records a digest of the English that it was made from.
 
-    python scripts/twins.py                        list what is out of step
-    python scripts/twins.py NOTEBOOK [CELL ...]    record these cells (or all) as translated
+    python scripts/twins.py                      list what is out of step
+    python scripts/twins.py NOTEBOOK             give its twin the same outline, and list the rest
+    python scripts/twins.py NOTEBOOK CELL ...    also record these cells as translated
 """
 
 import ast
@@ -40,6 +41,8 @@ def merge(english: NotebookNode, twin: NotebookNode, translated: Collection[str]
 
     A new cell stays in English for now, and one that had nothing to translate follows the English.
     """
+    if unknown := sorted(set(translated) - {cell.id for cell in english.cells}):
+        raise ValueError(f"The English has no cell {unknown}.")
     theirs = {(cell.id, cell.cell_type): cell for cell in twin.cells}
     lost = theirs.keys() - {(cell.id, cell.cell_type) for cell in english.cells}
     if names := sorted(key[0] for key in lost if JAPANESE.search(theirs[key].source)):
@@ -178,11 +181,15 @@ def out_of_step(path: Path) -> list[str]:
     return differences(*(nbformat.read(p, as_version=4) for p in (path, twin_of(path))))
 
 
-if __name__ == "__main__":
+def main(arguments: list[str]) -> list[str]:
+    """Do what the command line asks, and return what is still out of step."""
     paths = sorted(NOTEBOOKS.glob("*.ipynb"))
-    if sys.argv[1:]:
-        paths = [NOTEBOOKS / Path(sys.argv[1]).name]
-        cells = nbformat.read(paths[0], as_version=4).cells
-        update(paths[0], sys.argv[2:] or [cell.id for cell in cells])
-    faults = [f"{path.name}: {fault}" for path in paths for fault in out_of_step(path)]
-    sys.exit("\n".join(faults) or None)
+    if arguments:
+        lesson, *translated = arguments
+        paths = [NOTEBOOKS / Path(lesson).name]
+        update(paths[0], translated)
+    return [f"{path.name}: {fault}" for path in paths for fault in out_of_step(path)]
+
+
+if __name__ == "__main__":
+    sys.exit("\n".join(main(sys.argv[1:])) or None)

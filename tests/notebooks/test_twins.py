@@ -1,5 +1,6 @@
 """The Japanese lessons are in step with the English ones."""
 
+import nbformat
 import pytest
 import twins
 from nbformat import v4
@@ -137,3 +138,16 @@ def test_a_translation_is_never_dropped(pair, id):
     english.cells.remove(cell(english, id))
     with pytest.raises(ValueError, match=f"no cell .'{id}'"):
         twins.merge(english, twin, [])
+
+
+def test_the_command_records_only_the_cells_that_it_is_given(pair, tmp_path, monkeypatch):
+    monkeypatch.setattr(twins, "NOTEBOOKS", tmp_path)
+    english, twin = pair
+    cell(english, "text").source += " And one more sentence."
+    (tmp_path / "ja").mkdir()
+    nbformat.write(english, tmp_path / "a.ipynb")
+    nbformat.write(twin, tmp_path / "ja" / "a.ipynb")
+    assert twins.main(["a.ipynb"]) == ["a.ipynb: text: the English has changed"]
+    with pytest.raises(ValueError, match=r"no cell .'txet'"):
+        twins.main(["a.ipynb", "txet"])
+    assert twins.main(["a.ipynb", "text"]) == []
