@@ -5,8 +5,11 @@ algorithm runs with NumPy alone.
 """
 
 import re
+import sys
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 _LIST = Path(__file__).with_suffix(".pyi").read_text(encoding="utf-8")
@@ -15,13 +18,28 @@ __all__ = sorted(_HOMES)
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'emlib' has no attribute {name!r}")
-    if _HOMES[name] == ".":
-        return import_module(f".{name}", __name__)
-    # With a fromlist, this finds a module in a package as well as a name in a module.
-    return getattr(__import__(__name__ + _HOMES[name], fromlist=[name]), name)
+    if name not in _HOMES or _HOMES[name] == ".":
+        raise AttributeError(name)  # Python then asks _Package, which looks for a module
+    return getattr(import_module(_HOMES[name], __name__), name)
 
 
 def __dir__() -> list[str]:
     return __all__
+
+
+class _Package(ModuleType):
+    """A package that imports its modules when they are first named: `emlib.views.flipbook`."""
+
+    def __getattr__(self, name: str) -> ModuleType:
+        if name.startswith("_") or not find_spec(f"{self.__name__}.{name}"):
+            raise AttributeError(f"module {self.__name__!r} has no attribute {name!r}")
+        return import_module(f"{self.__name__}.{name}")
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        # Python sets each subpackage on its parent as it imports it. It becomes a _Package too.
+        if isinstance(value, ModuleType) and value.__package__ == f"{self.__name__}.{name}":
+            value.__class__ = _Package
+        super().__setattr__(name, value)
+
+
+sys.modules[__name__].__class__ = _Package

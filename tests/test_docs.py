@@ -1,6 +1,8 @@
-"""The docs' links lead somewhere, and their examples run."""
+"""The docs' links lead somewhere, the names in them exist, and their examples run."""
 
 import re
+import subprocess
+import sys
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -59,3 +61,28 @@ def test_examples_run(path, tmp_path, monkeypatch):
     scope = {"emlib": emlib}
     for block in re.findall(r"```python\n(.*?)```", path.read_text("utf-8"), re.DOTALL):
         exec(block, scope)
+
+
+RESOLVE = """
+import sys
+
+for name in sys.argv[1:]:
+    # Start afresh, or one name's imports could provide the next.
+    for module in [module for module in sys.modules if module.partition(".")[0] == "emlib"]:
+        del sys.modules[module]
+    import emlib
+
+    try:
+        eval(name)
+    except AttributeError:
+        print(name)
+"""
+
+
+def test_every_dotted_name_resolves_after_a_bare_import():
+    pages = [path for path in PAGES if path.name != "CHANGELOG.md"]  # it names what has gone
+    text = "\n".join(path.read_text("utf-8") for path in pages)
+    names = set(re.findall(r"(?<![\w./])emlib(?:\.[A-Za-z]\w*)+", text, re.ASCII))
+    assert len(names) > 50
+    command = [sys.executable, "-c", RESOLVE, *sorted(names), "emlib.views.absent"]
+    assert subprocess.check_output(command, text=True).split() == ["emlib.views.absent"]
