@@ -17,6 +17,8 @@ from ..scene.palette import COLOURS
 
 INK = "#23272e"
 MUTED = "#666d78"
+RULE = "#b9bec6"  # axes and ruled lines
+FAINT = "#d5d9de"
 ALARM = "#c62f2f"
 
 
@@ -66,8 +68,8 @@ def as_typed() -> dict[str, Any]:
 def dress(ax: Axes) -> Axes:
     """Give `ax` light axes and quiet labels."""
     ax.spines[["top", "right"]].set_visible(False)
-    ax.spines[:].set_color("#b9bec6")
-    ax.tick_params(color="#b9bec6", labelcolor=MUTED, labelsize=pt(9), length=3)
+    ax.spines[:].set_color(RULE)
+    ax.tick_params(color=RULE, labelcolor=MUTED, labelsize=pt(9), length=3)
     return ax
 
 
