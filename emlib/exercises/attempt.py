@@ -24,7 +24,8 @@ from .exercise import Case
 from .verdict import Listing
 
 PATIENCE = 10  # seconds for a small problem; plain loops in a browser need more for a larger one
-JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_BACKWARD"], 1])  # `while True: pass` has no lines in 3.11
+# `while True: pass` compiles to this, and Python 3.11 reports no line events while it runs.
+JUMP_TO_ITSELF = bytes([dis.opmap["JUMP_BACKWARD"], 1])
 
 
 class Endless(BaseException):
@@ -42,7 +43,8 @@ class Attempt:
 
 def attempt(function: Callable[..., Any], case: Case, small: bool = True) -> Attempt:
     """Call `function` on copies of the arguments. Our inputs' overflow warnings are kept quiet."""
-    copies, limit = deepcopy(case), _time_limit(PATIENCE if small else 6 * PATIENCE)
+    copies = deepcopy(case)
+    limit = _time_limit(PATIENCE if small else 6 * PATIENCE)
     try:
         with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"), limit:
             value, error = function(*copies), None

@@ -10,7 +10,7 @@ from ..runs.readers_code import is_stub
 from ..text.language import _, ngettext
 from .attempt import Endless, unattempted
 from .catalogue import exercises
-from .diagnosis import Trial, diagnose
+from .diagnosis import Trial, explain_failure
 from .exercise import Exercise
 from .verdict import Verdict
 
@@ -34,7 +34,7 @@ def check(name: str | Exercise, function: Callable[..., Any] | Model) -> Verdict
 
 
 def _one_iteration(model: Model) -> Callable[[Any, Any], dict[str, Any]]:
-    """A model is judged by its objective and its new parameters, since its q is its own affair."""
+    """A model is judged by its objective and its new parameters, since its q may be anything."""
     return lambda X, params: {
         "objective": model.objective(X, params),
         "params": model.m_step(X, model.e_step(X, params)),
@@ -53,7 +53,7 @@ def _judge(exercise: Exercise, function: Callable[..., Any]) -> Verdict:
     if unattempted(function, trials[0].result):
         return Verdict("unattempted", _("{name}: not attempted yet.").format(name=name))
     if not all(trial.right for trial in trials):
-        hints, evidence = diagnose(exercise, function, trials)
+        hints, evidence = explain_failure(exercise, function, trials)
         details = (*hints.values(), *evidence)
         return Verdict(
             "failed", _("{name}: not right yet.").format(name=name), details, tuple(hints)
@@ -61,10 +61,14 @@ def _judge(exercise: Exercise, function: Callable[..., Any]) -> Verdict:
     for trap in exercise.traps:
         rivals = [exercise, *(replace(exercise, reference=other) for other in trap.excused)]
         if not any(Trial.of(rival, function, trap.case).right for rival in rivals):
-            headline = _("{name}: the formula is right, but one hard case defeats it.").format(
+            headline = _("{name}: the formula is right, but it fails on one hard case.").format(
                 name=name
             )
             return Verdict("failed", headline, (trap.hint,), (trap.name,))
+    for clue in exercise.side_effects:
+        if clue.shows(function):
+            headline = _("{name}: the result is right, but something else is not.")
+            return Verdict("failed", headline.format(name=name), (clue.hint,), (clue.name,))
     count = len(exercise.cases) + len(exercise.traps)
     headline = ngettext(
         "{name}: correct on the test problem.", "{name}: correct on all {n} test problems.", count

@@ -46,11 +46,16 @@ class Trial:
 
     @property
     def right(self) -> bool:
-        typed = not is_dataclass(self.expected) or type(self.result.value) is type(self.expected)
-        return typed and not (self.wrong or self.result.error or self.result.changed)
+        if self.wrong or self.result.error or self.result.changed:
+            return False
+        if is_dataclass(self.expected):  # a model's parameters, for which a tuple will do
+            return isinstance(self.result.value, type(self.expected) | tuple | list)
+        return True
 
 
-def diagnose(exercise: Exercise, function: Any, trials: list[Trial]) -> tuple[Hints, list[str]]:
+def explain_failure(
+    exercise: Exercise, function: Any, trials: list[Trial]
+) -> tuple[Hints, list[str]]:
     """Hints, and then the evidence, for an answer that failed at least one of the trials."""
     trial = next(trial for trial in trials if not trial.right)
     error = trial.result.error
@@ -61,20 +66,22 @@ def diagnose(exercise: Exercise, function: Any, trials: list[Trial]) -> tuple[Hi
     if hints := _changes_input(exercise, trial.result):
         return hints, explain(error) if error and not trial.result.changed else []
     if trial.got and trial.wrong:
-        # With more mistakes than can be matched at once, start with the first wrong part.
-        for names in dict.fromkeys([tuple(trial.wanted), (trial.wrong[0],)]):
-            if hints := _recognise(exercise, trials, names):
-                return hints, []
+        if hints := recognise(exercise, trials):
+            return hints, []
         if hints := _wrong_order(exercise, trial.got, trial.wanted):
             return hints, []
         for clue in exercise.clues:
             if clue.shows(trial.result.value, *trial.case):
                 return {clue.name: clue.hint}, []
         hints, evidence = _compare(exercise, trial, trial.got)
+        if "transposed" not in hints:
+            hints = _one_column(exercise, function, trials) or hints
         return _from_outside(exercise, function) | hints, evidence
     if error is None:
         return _wrong_type(exercise, trial), []
-    hints = _from_outside(exercise, function) or misaligned(str(error))
+    hints = _from_outside(exercise, function)
+    if not hints:
+        hints = _one_column(exercise, function, trials) | misaligned(str(error))
     called = _("It was called with {sizes}.").format(sizes=_sizes(exercise, trial.case))
     return hints, [*explain(error), called]
 
@@ -109,7 +116,7 @@ def _uses_wrong_answer(function: Any) -> Hints:
             trials = [Trial.of(earlier, helper, case) for case in earlier.cases]
             if any(trial.got and trial.wrong for trial in trials):
                 hint = _(
-                    "It calls `{name}`, which is not right yet. Mend that first: "
+                    "It calls `{name}`, which is not right yet. Fix that first: "
                     '`emlib.check("{exercise}", {name})` says how.'
                 )
                 return {"uses_wrong_answer": hint.format(name=name, exercise=earlier.name)}
@@ -142,20 +149,36 @@ def _from_outside(exercise: Exercise, function: Any) -> Hints:
     return {"global": hint} if names else {}
 
 
+def _one_column(exercise: Exercise, function: Any, trials: list[Trial]) -> Hints:
+    """Whether it is right only for an X of one column, given as (N, 1) or as (N,)."""
+    if exercise.arguments[0] != "X":
+        return {}
+    narrow = [trial for trial in trials if np.shape(trial.case[0])[1:] == (1,)]
+    if not narrow or any(trial.right and trial.case[0].shape[1] > 1 for trial in trials):
+        return {}
+    trial = narrow[0]
+    flat = tuple(a.squeeze() if isinstance(a, np.ndarray) else a for a in trial.case)
+    got = parts(attempt(function, flat).value, trial.expected)
+    if not (trial.right or agree(got, trial.wanted, exercise.tolerance)):
+        return {}
+    hint = _(
+        "It is right for data with one column, but it handles only one. Here X is (N, D), with D "
+        "numbers for each point, so a mean is a vector and a variance becomes a D × D matrix."
+    )
+    return {"one_column": hint}
+
+
 def _wrong_type(exercise: Exercise, trial: Trial) -> Hints:
     value = trial.result.value
     if value is None:
         return {"no_return": _should(exercise, _("It returns nothing: is a `return` missing?"))}
     if isinstance(value, tuple):
-        right = _("The numbers are right, but they come in a tuple of {n} things.")
-        fault = (right if trial.got else _("It returns a tuple of {n} things.")).format(
-            n=len(value)
-        )
+        fault = _("It returns a tuple of {n} things.").format(n=len(value))
+    elif trial.got:
+        fault = _("The numbers are right, but they come in a value of type `{kind}`.")
     else:
-        right = _("The numbers are right, but they come in a value of type `{kind}`.")
-        fault = right if trial.got else _("It returns a value of type `{kind}`.")
-        fault = fault.format(kind=type(value).__name__)
-    return {"wrong_type": _should(exercise, fault)}
+        fault = _("It returns a value of type `{kind}`.")
+    return {"wrong_type": _should(exercise, fault.format(kind=type(value).__name__))}
 
 
 def _should(exercise: Exercise, fault: str) -> str:
@@ -163,25 +186,31 @@ def _should(exercise: Exercise, fault: str) -> str:
 
 
 def _wrong_order(exercise: Exercise, got: Parts, wanted: Parts) -> Hints:
-    for order in permutations(got.values()) if len(got) <= 5 else ():
+    if len(got) > 5:  # too many orders to try
+        return {}
+    for order in permutations(got.values()):
         if agree(dict(zip(wanted, order, strict=True)), wanted, exercise.tolerance):
             fault = _("The numbers are right, but in the wrong order.")
             return {"result_order": _should(exercise, fault)}
     return {}
 
 
-def _recognise(exercise: Exercise, trials: list[Trial], names: tuple[str, ...]) -> Hints:
-    """The simplest known mistake that gives these parts of the reader's result, in every trial."""
-
-    def explains(compute: Any, trial: Trial) -> bool:
-        known = parts(attempt(compute, trial.case).value, trial.expected)
-        return agree(trial.got, known and {k: known[k] for k in names}, exercise.tolerance)
-
+def recognise(exercise: Exercise, trials: list[Trial]) -> Hints:
+    """The simplest known mistake that gives the reader's result in every trial."""
     # A failed trial goes first, since it rules out the most.
     seen = sorted((trial for trial in trials if trial.got), key=lambda trial: trial.right)
-    for hints, compute in exercise.variants():
-        if all(explains(compute, trial) for trial in seen):
-            return hints
+
+    def explains(compute: Any, trial: Trial, names: tuple[str, ...]) -> bool:
+        known = parts(attempt(compute, trial.case).value, trial.expected)
+        if known is None:
+            return False
+        return agree(trial.got, {name: known[name] for name in names}, exercise.tolerance)
+
+    # With more mistakes than can be matched at once, settle for explaining the first wrong part.
+    for names in dict.fromkeys([tuple(seen[0].wanted), tuple(seen[0].wrong[:1])]):
+        for hints, compute in exercise.variants():
+            if all(explains(compute, trial, names) for trial in seen):
+                return hints
     return {}
 
 

@@ -8,13 +8,13 @@ from ..gmm import GMM
 from ..numerics import Array
 
 
-class Problem(NamedTuple):
+class Example(NamedTuple):
     X: Array  # (N, D)
     params: GMM
     gamma: Array  # (N, K), soft, and unrelated to params
 
 
-def problem(N: int, D: int, K: int) -> Problem:
+def _example(N: int, D: int, K: int) -> Example:
     """Overlapping components with unequal weights and correlated covariances."""
     rng = np.random.default_rng([N, D, K, 4])
     A = rng.normal(size=(K, D, D))
@@ -22,10 +22,10 @@ def problem(N: int, D: int, K: int) -> Problem:
     # Hundredths, so that a failure can print the input exactly.
     shares = (1 + rng.multinomial(100 - K, rng.dirichlet(np.full(K, 3), N + 1))) / 100
     params = GMM(shares[0], rng.normal(0.5, 1, (K, D)).round(1), Sigma)
-    return Problem(rng.normal(0.5, 1.3, (N, D)).round(1), params, shares[1:])
+    return Example(rng.normal(0.5, 1.3, (N, D)).round(1), params, shares[1:])
 
 
-SMALL = Problem(
+SMALL = Example(
     np.array([[0.0, 1], [1, 3], [2, 0], [4, 2]]),
     GMM(
         pi=[0.5, 0.3, 0.2],
@@ -35,7 +35,7 @@ SMALL = Problem(
     np.array([[0.7, 0.2, 0.1], [0.6, 0.1, 0.3], [0.2, 0.7, 0.1], [0.1, 0.4, 0.5]]),
 )
 
-PROBLEMS = (SMALL, problem(7, 3, 2), problem(11, 4, 5), problem(6, 1, 3))
+PROBLEMS = (SMALL, _example(7, 3, 2), _example(11, 4, 5), _example(6, 1, 3))
 
 # Every density at the last point is below 1e-600, yet two of the components share it.
 FAR = (

@@ -45,10 +45,10 @@ class Trap:
 
 @dataclass(frozen=True)
 class Slips:
-    """Many mistakes at once: one formula, with the wrong turnings marked along it.
+    """Many mistakes at once, marked at the places in one formula where people make them.
 
-    `formula(pick, *arguments)` calls `pick(right, name=wrong, ...)` wherever people go astray; a
-    list gives several forms of one mistake. Each is tried alone, and then together with one other.
+    `formula(pick, *arguments)` calls `pick(right, name=wrong, ...)` at each such place; a list
+    gives several forms of one mistake. Each is tried alone, and then together with one other.
     """
 
     formula: Callable[..., Any]
@@ -71,7 +71,7 @@ class Slips:
 
 
 def rightly(right: Any, **wrong: Any) -> Any:
-    """The `pick` that never goes astray, so that a formula with slips is its own reference."""
+    """The `pick` that always takes the right value, so a formula can be its own reference."""
     return right
 
 
@@ -80,7 +80,10 @@ def _listed(value: Any) -> list[Any]:
 
 
 def _pick(chosen: dict[str, int], right: Any, **wrong: Any) -> Any:
-    return next((_listed(wrong[name])[i] for name, i in chosen.items() if name in wrong), right)
+    for name, form in chosen.items():
+        if name in wrong:
+            return _listed(wrong[name])[form]
+    return right
 
 
 @dataclass(frozen=True)
@@ -98,6 +101,7 @@ class Exercise:
     traps: Sequence[Trap] = ()
     tolerance: float = 1e-8  # relative
     clues: Sequence[Clue] = ()
+    side_effects: Sequence[Clue] = ()  # tried last; their `shows` takes the reader's function
 
     def __post_init__(self) -> None:
         if not len(self.cases) or not all(isinstance(case, tuple) for case in self.cases):
@@ -126,6 +130,7 @@ class Exercise:
             mistakes=list(map(reworded, self.mistakes)),
             traps=list(map(reworded, self.traps)),
             clues=list(map(reworded, self.clues)),
+            side_effects=list(map(reworded, self.side_effects)),
         )
 
     def variants(self) -> Iterator[tuple[dict[str, str], Callable[..., Any]]]:

@@ -50,7 +50,9 @@ def check_gradient(
         ).format(shape=point.shape)
         return Verdict("failed", headline, (wanted,), ("wrong_type",))
 
-    got = numbers[""].reshape(point.shape) if numbers[""].size == point.size == 1 else numbers[""]
+    got = numbers[""]
+    if got.size == point.size == 1:
+        got = got.reshape(point.shape)
     slope, error = _differences(f, point, symmetric)
     allowed = TOLERANCE * abs(slope) + 10 * error
 
@@ -71,9 +73,9 @@ def _symmetry(got: Array, matches: Callable[[Array], bool]) -> dict[str, str]:
     if matches(got / (2 - np.eye(got.shape[-1]))):
         return {
             "doubled": _(
-                "The entries off the diagonal are twice as large as they should be. Yours "
-                "is the derivative by Σ_ij when Σ_ji moves with it. In df = Tr(G dΣ) the two are "
-                "counted separately, so each gets half."
+                "The entries off the diagonal are twice as large as they should be. Yours is the "
+                "derivative with respect to Σ_ij when Σ_ji moves with it. In df = Tr(G dΣ) the two "
+                "are counted separately, so each gets half."
             )
         }
     if matches((got + got.mT) / 2):
@@ -115,8 +117,9 @@ def _differences(f: Function, point: Array, symmetric: bool) -> tuple[Array, Arr
         direction[index] = 1
         if symmetric:
             direction = (direction + direction.mT) / 2
-        size = log(max(abs(point[index]) or abs(point).max() or 1, 1e-30))
-        h = np.exp(np.arange(size - 27, max(size, 0) - 1))
+        size = abs(point[index]) or abs(point).max() or 1  # an entry of 0 has no scale of its own
+        log_size = log(max(size, 1e-30))
+        h = np.exp(np.arange(log_size - 27, max(log_size, 0) - 1))  # from about 1e-12 of the size
         slope[index], error[index] = _slope(f, point, direction, h[::-1])
     return slope, error
 
@@ -124,8 +127,8 @@ def _differences(f: Function, point: Array, symmetric: bool) -> tuple[Array, Arr
 def _slope(f: Function, point: Array, direction: Array, h: Array) -> tuple[float, float]:
     """The derivative along `direction`, and its error.
 
-    No one step suits all units: a long one meets curvature or leaves f's domain, and a short one
-    drowns in rounding. So try each of h, which shrinks by a factor of e, and keep the steadiest.
+    A long step is spoilt by curvature or leaves f's domain, and a short one is spoilt by rounding.
+    So try each step in h, which shrinks by a factor of e, and keep the one with the least error.
     """
     ends = np.full((len(h), 2), np.nan)
     for i, side in np.ndindex(ends.shape):
@@ -138,7 +141,7 @@ def _slope(f: Function, point: Array, direction: Array, h: Array) -> tuple[float
         central = (ends[:, 0] - ends[:, 1]) / (2 * h)
         better = central[1:] + np.diff(central) / (np.e**2 - 1)  # the errors in h² cancel
         change = abs(np.diff(better))
-        # Where f is a small difference of large numbers, only its jitter shows how coarse it is.
+        # If f subtracts large numbers, its rounding error shows only as noise at the least steps.
         jitter = np.ptp(ends[-4:].mean(axis=1))
         rounding = (8 * EPSILON * abs(ends).max(axis=1) + jitter) / h
         error = np.maximum(change[:-1], change[1:]) + rounding[2:-1]
@@ -146,7 +149,7 @@ def _slope(f: Function, point: Array, direction: Array, h: Array) -> tuple[float
         raise ValueError(_("f is not defined on both sides of `at`, so it has no gradient there."))
     slopes = better[1:-1]
     clear = slopes[error < 1e-5 * abs(slopes)]
-    if len(clear):  # long steps can be steady too, if they jump right over a narrow peak
+    if len(clear):  # long steps that jump over a narrow peak agree too, so trust the shortest
         error[abs(slopes - clear[-1]) > 1e-3 * abs(clear[-1])] = np.inf
     best = np.nanargmin(error)
     return slopes[best], error[best]

@@ -26,8 +26,8 @@ def symptom(what: str, got: Array, wanted: Array, tolerance: float) -> dict[str,
         return hint("transposed", text)
     if _only_first(got, wanted, tolerance):
         text = _(
-            "Only the first component, or the first point, reaches {what}. Is the `return` inside "
-            "the loop, where it ends the first pass?"
+            "Only the first component, point or column reaches {what}. If the function has a "
+            "loop, check that the `return` comes after it, and not inside it."
         )
         return hint("only_first", text)
     if not fits(got, wanted):

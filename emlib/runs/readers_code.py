@@ -5,8 +5,10 @@ import inspect
 import linecache
 import sys
 from traceback import walk_tb
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any, NamedTuple
+
+from .parts import leaves
 
 LIBRARIES = {"emlib", "numpy", "scipy", "sklearn", "pandas", "matplotlib", *sys.stdlib_module_names}
 IDLE = {"RESUME", "NOP", "LOAD_CONST", "POP_TOP", "RETURN_VALUE", "RETURN_CONST"}
@@ -49,6 +51,23 @@ def is_stub(function: Any) -> bool:
 
 def from_a_gap(error: BaseException | None) -> bool:
     """Whether `error` comes of code that is not written yet, such as arithmetic on a `...`."""
-    return isinstance(error, NotImplementedError) or (
-        isinstance(error, TypeError | ValueError) and "ellipsis" in str(error).lower()
-    )
+    if isinstance(error, NotImplementedError):
+        return True
+    if not isinstance(error, TypeError | ValueError) or not (line := readers_line(error)):
+        return False
+    variables = leaves(dict(line.frame.f_locals))
+    return _has_gap(line.frame.f_code) or any(value is ... for _name, value in variables)
+
+
+def _has_gap(code: CodeType) -> bool:
+    """Whether `...` stands for a value. In an index, as in `X[..., k]`, it is NumPy's notation."""
+    steps = list(dis.get_instructions(code))
+    indexing = [_span(step) for step in steps if "SUBSCR" in step.opname or step.argrepr == "[]"]
+    dots = [_span(step)[0] for step in steps if step.argval is ...]
+    return any(not any(first <= place < last for first, last in indexing) for place in dots)
+
+
+def _span(step: dis.Instruction) -> tuple[tuple[int, int], tuple[int, int]]:
+    """The line and column at which an instruction's source begins, and at which it ends."""
+    line, end_line, column, end_column = (number or 0 for number in step.positions or [0] * 4)
+    return (line, column), (end_line, end_column)

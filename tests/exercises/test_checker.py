@@ -48,6 +48,45 @@ def test_a_stub_is_reported_quietly(stub):
     assert not verdict.passed and not verdict
 
 
+def dots_in_an_array(X, gamma):
+    mu = np.zeros((gamma.shape[1], X.shape[1]))
+    mu[..., 0] = ...
+
+
+def test_dots_are_a_gap_only_where_they_stand_for_a_value():
+    def wrong_einsum(X, gamma):
+        k = 0
+        return np.einsum("nk,n->kd", gamma[..., k, None], X[...])
+
+    verdict = emlib.check("update_mu", wrong_einsum)
+    assert verdict.status == "failed" and "ellipsis" in verdict.message
+    assert emlib.check("update_mu", dots_in_an_array).status == "unattempted"
+
+
+def test_a_tuple_will_do_for_the_parameters():
+    assert emlib.check("m_step", lambda X, g: tuple(emlib.m_step(X, g).arrays().values())).passed
+
+
+def lesson_0_m_step(x, gamma):
+    count = gamma.sum(axis=0)
+    mu = (gamma * x).sum(axis=0) / count
+    return count / len(x), mu, (gamma * (x - mu) ** 2).sum(axis=0) / count
+
+
+@pytest.mark.parametrize(
+    ("name", "answer"),
+    [
+        ("update_mu", lambda X, gamma: gamma.T @ X[:, 0] / gamma.sum(axis=0)),
+        ("update_mu", lambda x, gamma: (gamma * x[:, None]).sum(axis=0) / gamma.sum(axis=0)),
+        ("m_step", lesson_0_m_step),
+        ("m_step", lambda X, gamma: lesson_0_m_step(X[:, :1], gamma)),
+    ],
+)
+def test_right_code_for_one_column_is_told_that_it_handles_only_one(name, answer):
+    verdict = emlib.check(name, answer)
+    assert verdict.diagnoses[0] == "one_column" and "loop" not in verdict.message
+
+
 def test_an_answer_that_calls_a_stub_is_sent_back_to_it():
     verdict = emlib.check("m_step", lambda X, gamma: docstring_only(X, gamma).mu)
     assert verdict.diagnoses == ("uses_stub",)
@@ -141,8 +180,7 @@ def test_a_formula_with_no_slip_chosen_is_the_right_answer(exercise):
     for mistake in exercise.mistakes:
         if isinstance(mistake, Slips):
             unslipped = emlib.check(exercise, lambda *case, m=mistake: m.formula(first, *case))
-            harmless = {"wrong_type", *(trap.name for trap in exercise.traps)}
-            assert unslipped.passed or harmless & set(unslipped.diagnoses)
+            assert unslipped.passed or unslipped.diagnoses[0] in {t.name for t in exercise.traps}
 
 
 def first(right, **wrong):

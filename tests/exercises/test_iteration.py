@@ -9,10 +9,11 @@ SOURCE = """
 def my_log_likelihood(X, params):
     return emlib.log_likelihood(X, params)
 
-def my_em(X, start, tol):
+def my_em(X, start, tol, callback=lambda params: None):
     params, old = start, my_log_likelihood(X, start)
     for _ in range(100):
         before, params = params, emlib.m_step(X, emlib.e_step(X, params))
+        callback(params)
         new = my_log_likelihood(X, params)
         if abs(new - old) / len(X) < tol:
             break
@@ -34,6 +35,7 @@ def verdict(edits):
 
 def test_a_right_loop_passes():
     assert verdict({}).passed and verdict({"for _ in range(100)": "while True"}).passed
+    assert verdict({", callback=lambda params: None": "", "callback(params)": ""}).passed
 
 
 @pytest.mark.parametrize(
@@ -51,6 +53,10 @@ def test_a_right_loop_passes():
             "one_too_many",
             {"= my_log_likelihood(X, params)": "= my_log_likelihood(X, before) - 9 * (_ < 1)"},
         ),
+        ("no_callback", {"callback(params)": ""}),
+        ("early_callback", {"callback(params)": "callback(before)"}),
+        ("wrong_callbacks", {"callback(params)": "", "old = new": "old = new; callback(params)"}),
+        ("wrong_callbacks", {"callback(params)": "callback(emlib.e_step(X, params))"}),
         ("uses_wrong_answer", WRONG_LIKELIHOOD),
     ],
 )

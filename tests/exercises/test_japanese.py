@@ -15,7 +15,7 @@ ENGLISH = re.compile(r"\b(the|It|is|should)\b")
 
 def words(exercise):
     yield exercise.returns
-    for item in *exercise.mistakes, *exercise.traps, *exercise.clues:
+    for item in *exercise.mistakes, *exercise.traps, *exercise.clues, *exercise.side_effects:
         yield from item.hints.values() if hasattr(item, "hints") else [item.hint]
 
 

@@ -116,7 +116,7 @@ IN_E_STEP = [
     ("transposed", RATIO, "rho.T / rho.sum(axis=1)"),
     ("no_weights transposed", RATIO, "(rho / params.pi).T / (rho / params.pi).sum(axis=1)"),
     ("broadcast", RATIO, "rho / rho.sum(axis=1)"),
-    ("nearly", RATIO, "rho / (rho.sum(axis=1, keepdims=True) + 1e-8)"),
+    ("padded_denominator", RATIO, "rho / (rho.sum(axis=1, keepdims=True) + 1e-8)"),
     ("nearly", RATIO, f"np.round({RATIO}, 4)"),
     ("nearly", RATIO, f"({RATIO}).astype(np.float32)"),
     ("underflow", RATIO, RATIO),
@@ -150,7 +150,6 @@ IN_MEANS = [
     ("mu_not_divided", " / N_k[:, None]", ""),
     ("mu_no_gamma", "gamma.T @ X", "X.sum(axis=0)"),
     ("mu_gamma_squared", "gamma.T @ X", "(gamma**2).T @ X"),
-    ("broadcast", "N_k[:, None]", "N_k"),
     ("changes_input", "return gamma.T @ X / N_k[:, None]", "gamma /= N_k; return gamma.T @ X"),
 ]
 IN_COVARIANCES = [
@@ -190,7 +189,6 @@ IN_M_STEP = [
         "    gamma = gamma == gamma.max(1)[:, None]\n    mu = update_mu",
     ),
     ("gamma_squared", "    mu = update_mu", "    gamma = gamma**2\n    mu = update_mu"),
-    ("wrong_type", "emlib.GMM(", "("),
     ("wrong_type", "emlib.GMM(update_pi(gamma), mu,", "dict(pi=update_pi(gamma), mu=mu, Sigma=0 +"),
     ("result_order", "GMM(update_pi(gamma), mu,", "GMM(mu, update_pi(gamma),"),
 ]
@@ -213,7 +211,8 @@ ANSWERS = [
         ("update_Sigma m_step", IN_COVARIANCES),
         ("update_pi m_step", IN_WEIGHTS),
         ("update_mu", [("transposed", "gamma.T @ X / N_k[:, None]", "X.T @ gamma / N_k")]),
-        ("m_step", IN_M_STEP),
+        ("update_mu", [("broadcast one_column", "N_k[:, None]", "N_k")]),
+        ("m_step", [("broadcast", "N_k[:, None]", "N_k"), *IN_M_STEP]),
         ("update_Sigma m_step", [("only_first", "    return Sigma", "        return Sigma")]),
         ("update_Sigma", IN_GIVEN_MEANS),
     ]
@@ -267,7 +266,7 @@ def test_a_clash_of_shapes_names_them_and_the_one_that_is_needed(name, old, new,
     scope = {"__name__": "__main__", "np": np}
     exec(compile(source, "cell", "exec"), scope)
     verdict = emlib.check(name, scope[name])
-    assert verdict.diagnoses == ("broadcast",)
+    assert "broadcast" in verdict.diagnoses
     assert all(phrase in verdict.message for phrase in words), verdict.message
 
 

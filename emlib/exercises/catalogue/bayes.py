@@ -14,8 +14,9 @@ from ..examples import PROBLEMS
 from ..exercise import Exercise, Pick, Slips
 
 HINTS = {
-    "prior_added_last": "W₀⁻¹ is added after the division, so it never fades however many points "
-    "there are. It is a scatter, a sum like the data's, and belongs with them in the numerator.",
+    "prior_added_last": "W₀⁻¹ is added after the division, so its effect does not shrink as the "
+    "points grow in number. It is a sum, like the data's scatter, and belongs with that in the "
+    "numerator.",
     "no_pull": "The imaginary points at m₀ are left out of the scatter. They count towards the "
     "covariance as well as the mean, with weight β₀.",
     "wrong_count": "The divisor is not the whole coefficient of −½ ln |Σ|. The data, the prior on "
@@ -30,16 +31,16 @@ HINTS = {
     "log_of_expected_pi": "This uses ln E[π_k]. (10.46) has E[ln π_k], (10.66), which is far lower "
     "for a component with few points.",
     "log_of_expected_Lambda": "This uses ln |E[Λ_k]|. (10.46) has E[ln |Λ_k|], (10.65).",
-    "sure_of_mu": "The mean is treated as known. Doubt about it adds D/β_k to the expected squared "
-    "distance, (10.64).",
+    "sure_of_mu": "The mean is treated as known. Its uncertainty adds D/β_k to the expected "
+    "squared distance, (10.64).",
     "plugged_in": "This is the ordinary E step at the expected parameters. (10.46) is the "
-    "expectation of the logarithm, which also charges a component for its doubt: (10.64) to "
-    "(10.66).",
+    "expectation of the logarithm, which is lower for a component whose parameters are uncertain: "
+    "see (10.64) to (10.66).",
     "gaussian_tails": "These are the expected Gaussians. Averaging over the mean and precision "
     "gives each the heavier tails of Student's t, (10.81).",
     "wrong_freedom": "The t has ν_k degrees of freedom. In (10.81) it has ν_k + 1 − D.",
-    "no_widening": "The factor β_k/(1 + β_k) of (10.82) is missing, so doubt about the mean does "
-    "not widen the prediction.",
+    "no_widening": "The factor β_k/(1 + β_k) of (10.82) is missing, so uncertainty about the mean "
+    "does not widen the prediction.",
     "precision_as_shape": "L_k of (10.82) is used as if it were a covariance. It is a precision.",
     "W_not_inverted": "W_k and its inverse are exchanged. (10.82) has W_k, and the field "
     "`W_inverse` holds W_k⁻¹.",
@@ -69,7 +70,7 @@ def mean_field(log_p: Array, q_2: Array) -> Array:
 
 
 def factor(pick: Pick, log_p: Array, q_2: Array) -> Any:
-    q_2 = pick(q_2, unweighted=[q_2**0, q_2**0 / len(q_2)])
+    q_2 = pick(q_2, unweighted=[np.ones_like(q_2), np.full_like(q_2, 1 / len(q_2))])
     q_1 = pick(np.exp(log_p @ q_2), log_of_average=np.exp(log_p) @ q_2)
     log_q = log_p @ q_2
     logs = [log_q, log_q / log_q.sum(), log_softmax(log_q)]
@@ -95,7 +96,8 @@ def students(pick: Pick, X: Array, q: Posterior) -> Any:
     shape = (pick(1 + 1 / q.beta, no_widening=1) / dof)[:, None, None] * W_inverse
     log_t = log_students(X, q.m, pick(shape, precision_as_shape=np.linalg.inv(shape)), dof)
     log_t = pick(log_t, gaussian_tails=log_gaussians(X, q.m, q.Sigma))
-    density = np.exp(log_t) @ pick(q.pi, no_weights=[q.pi**0, q.pi**0 / len(q.pi)])
+    ones = np.ones_like(q.pi)
+    density = np.exp(log_t) @ pick(q.pi, no_weights=[ones, ones / len(ones)])
     return pick(density, log_density=np.log(density))
 
 

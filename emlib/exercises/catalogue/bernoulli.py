@@ -24,8 +24,8 @@ HINTS = {
     "imaginary patterns to the real ones.",
     "mu_posterior_mean": "The means count a imaginary ones and b imaginary zeros, which gives the "
     "posterior's mean. The M step finds its peak: look at the exponents of the beta density.",
-    "mu_total": "The means have the right numerator and the wrong denominator. It is A + B, and "
-    "counts every pattern once: on or off, real or imaginary.",
+    "mu_total": "The means have the right numerator and the wrong denominator. The denominator "
+    "counts every pattern once, real or imaginary, whether the pixel is on or off.",
     "pi_no_prior": "The weights are those of maximum likelihood, (9.60). The Dirichlet prior adds "
     "imaginary members to each component.",
     "pi_posterior_mean": "The weights count α imaginary members, which gives the posterior's mean. "

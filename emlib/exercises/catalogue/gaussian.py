@@ -12,8 +12,8 @@ from ..examples import APART, FAR, PROBLEMS
 from ..exercise import Exercise, Pick, Slips, Trap
 
 HINTS = {
-    "no_inverse": "The exponent uses Σ where (2.43) has its inverse. A wider Gaussian should "
-    "charge less for the same distance; yours charges more.",
+    "no_inverse": "The exponent uses Σ where (2.43) has its inverse. A wider Gaussian should fall "
+    "off more slowly with distance, and yours falls off faster.",
     "elementwise_inverse": "Σ is inverted entry by entry. (2.43) needs the matrix inverse: the "
     "matrix whose product with Σ is the identity.",
     "diagonal_only": "Only the diagonal of Σ has any effect, so the ellipses cannot tilt. The "
@@ -51,19 +51,23 @@ HINTS = {
     "density is a sum.",
     "unnormalised": "These are the joint probabilities p(x_n, z_nk = 1), the numerator of (9.13). "
     "Bayes' rule has a denominator too, which makes each row sum to 1.",
-    "wrong_axis": "Each column sums to 1, so this is normalised over the points n. It is each "
-    "point that is shared out: the denominator of (9.13) sums over the K components.",
+    "wrong_axis": "Each column sums to 1, so this is normalised over the points n. Each point is "
+    "divided among the components, so the denominator of (9.13) sums over the K components.",
     "grand_total": "The whole table sums to 1. Each point needs a denominator of its own in "
     "(9.13), so that each row sums to 1.",
     "denominator_weights": "The weights π are in only one of the numerator and the denominator, so "
     "the rows do not sum to 1. The denominator of (9.13) is the sum of its K possible numerators.",
+    "padded_denominator": "A small number is added to the denominator, so each row sums to less "
+    "than 1, and a point far from every component hardly counts. (9.13) has no such number. To "
+    "avoid 0/0, work with logarithms and use log-sum-exp.",
     "running_total": "The denominator is used before it is complete. In (9.13) it sums over all K "
     "components, and is the same for every component of a point.",
     "hard_assignment": "Each point goes wholly to its likeliest component, as in K-means. A "
     "responsibility, (9.13), is a probability, and is usually between 0 and 1.",
     "ratio_of_logs": "Logarithms are divided by their sum. (9.13) is a ratio of probabilities, "
     "and the logarithm of a ratio is a difference.",
-    "log_responsibilities": "These are the logarithms of the responsibilities. One step is left.",
+    "log_responsibilities": "These are the logarithms of the responsibilities, so they still have "
+    "to be exponentiated.",
     "softmax_of_densities": "The densities are exponentiated before they are normalised. A softmax "
     "expects logarithms; (9.13) is a plain ratio of the weighted densities.",
     "transposed": "The result is transposed. It should have a row for each point and a column for "
@@ -115,13 +119,13 @@ def density(pick: Pick, X: Array, mu: Array, Sigma: Array) -> Any:
     """(2.43), for one Gaussian or, along a first axis, for several."""
     D = X.shape[1]
     inverse, det = np.linalg.inv(Sigma), np.linalg.det(Sigma)[..., None]
-    L = np.linalg.cholesky(Sigma)
+    L, inverse_diagonal = np.linalg.cholesky(Sigma), np.linalg.inv(Sigma * np.eye(D))
     d = X - pick(mu, no_mean=0 * mu)[..., None, :]
     A = pick(
         inverse,
         no_inverse=Sigma,
         elementwise_inverse=1 / Sigma,
-        diagonal_only=[inverse * np.eye(D), *[np.linalg.inv(Sigma * np.eye(D))] * 2],
+        diagonal_only=[inverse * np.eye(D), inverse_diagonal, inverse_diagonal],
         inverse_twice=inverse @ inverse,
         no_covariance=np.eye(D),
         wrong_triangle=np.linalg.inv(L.mT @ L),
@@ -130,6 +134,7 @@ def density(pick: Pick, X: Array, mu: Array, Sigma: Array) -> Any:
     square = pick(square, distance_not_squared=np.sqrt(square), squared_twice=square**2)
     exponent = pick(-1, exponent_sign=1) * pick(0.5, no_half=1) * square
     product = np.linalg.det(Sigma * np.eye(D))[..., None]
+    # The third form of diagonal_only drops the correlations from the determinant as well.
     det = pick(det, diagonal_only=[det, det, product], diagonal_determinant=product)
     volume = det ** pick(0.5, no_determinant=0, determinant_power=[1, -0.5, -1, 0.25])
     powers = [(2 * np.pi) ** power for power in (0, 0.5, 1, D, D // 2, -D / 2, len(X) / 2)]
@@ -156,6 +161,7 @@ def responsibilities(pick: Pick, X: Array, params: GMM) -> Any:
         wrong_axis=rho / rho.sum(axis=0),
         grand_total=rho / rho.sum(),
         denominator_weights=[rho / p.sum(axis=1, keepdims=True), p / total],
+        padded_denominator=[rho / (total + 10.0**-power) for power in (5, 6, 7, 8, 9, 10, 12)],
         running_total=rho / rho.cumsum(axis=1),
         hard_assignment=[rho == rho.max(axis=1, keepdims=True), rho.argmax(axis=1)],
         ratio_of_logs=np.log(rho) / np.log(rho).sum(axis=1, keepdims=True),

@@ -84,11 +84,11 @@ def update_pi(gamma: Array) -> Array:
 
 def means(pick: Pick, X: Array, gamma: Array) -> Any:
     """(9.17)."""
-    w, N, N_k = gamma, len(X), gamma.sum(axis=0)[:, None]
-    w = pick(
-        w,
-        mu_no_gamma=[w**0, w**0 * N_k.T / N],
-        mu_gamma_squared=[w**2, w**2 * N_k.T / (w**2).sum(axis=0)],
+    N, N_k, ones = len(X), gamma.sum(axis=0)[:, None], np.ones_like(gamma)
+    w = pick(  # the second form of each has the same slip in the divisor
+        gamma,
+        mu_no_gamma=[ones, ones * N_k.T / N],
+        mu_gamma_squared=[gamma**2, gamma**2 * N_k.T / (gamma**2).sum(axis=0)],
     )
     mu = w.T @ X / pick(N_k, mu_N_for_N_k=N, mu_not_divided=1)
     hard = np.eye(len(mu))[gamma.argmax(axis=1)]
@@ -97,14 +97,15 @@ def means(pick: Pick, X: Array, gamma: Array) -> Any:
 
 def covariances(pick: Pick, X: Array, gamma: Array, mu: Array) -> Any:
     """(9.19)."""
-    w, (N, D), N_k = gamma, X.shape, gamma.sum(axis=0)
-    d = X - pick(mu, not_centred=0 * mu, overall_mean=0 * mu + X.mean(axis=0))[:, None]
-    w = pick(w, Sigma_no_gamma=[w**0, w**0 * N_k / N], Sigma_gamma_squared=w**2)
+    N, D = X.shape
+    N_k, equal = gamma.sum(axis=0), np.ones_like(gamma)
+    d = X - pick(mu, not_centred=0 * mu, overall_mean=np.full_like(mu, X.mean(axis=0)))[:, None]
+    w = pick(gamma, Sigma_no_gamma=[equal, equal * N_k / N], Sigma_gamma_squared=gamma**2)
     S = np.einsum("nk,kni,knj->kij", w, d, d)
     divisor = pick(
         N_k,
-        Sigma_N_for_N_k=N + 0 * N_k,
-        Sigma_not_divided=1 + 0 * N_k,
+        Sigma_N_for_N_k=np.full_like(N_k, N),
+        Sigma_not_divided=np.ones_like(N_k),
         unbiased=[N_k - 1, N_k - (gamma**2).sum(axis=0) / N_k],
     )[:, None, None]
     last = np.einsum("k,ki,kj->kij", w[-1], d[:, -1], d[:, -1])
@@ -115,8 +116,8 @@ def covariances(pick: Pick, X: Array, gamma: Array, mu: Array) -> Any:
         Sigma,
         inner_product=[trace * ones, trace * eye, trace, trace[:, 0, 0]],
         elementwise_product=[variances[:, None] * ones, Sigma * eye, variances],
-        pooled=[0 * Sigma + S.sum(axis=0) / N, 0 * Sigma + Sigma.mean(axis=0)],
-        data_covariance=[0 * Sigma + np.cov(X.T), 0 * Sigma + np.cov(X.T, bias=True)],
+        pooled=[np.full_like(Sigma, shared) for shared in (S.sum(axis=0) / N, Sigma.mean(axis=0))],
+        data_covariance=[np.full_like(Sigma, np.cov(X.T, bias=bias)) for bias in (False, True)],
         ridge=[Sigma + size * eye for size in (1e-6, 1e-5, 1e-4, 1e-3)],
     )
 

@@ -45,7 +45,8 @@ def _passes(pick: Pick, b: Array, pi: Array, A: Array) -> tuple[Array, Array, Ar
 
 
 def forecast(b: Array, pi: Array, A: Array, ahead: int, pick: Pick = rightly) -> Any:
-    A, ahead = pick(A, transposed=A.T), pick(ahead, one_move_short=ahead - 1, one_move_only=1)
+    A = pick(A, transposed=A.T)
+    ahead = pick(ahead, one_move_short=ahead - 1, one_move_only=1)
     moves = pick(np.linalg.matrix_power(A, ahead), entrywise_power=A**ahead)
     return _passes(pick, b, pi, A)[0][-1] @ moves
 
@@ -60,7 +61,8 @@ def transitions(b: Array, pi: Array, A: Array, pick: Pick = rightly) -> Any:
 
 
 def viterbi(b: Array, pi: Array, A: Array, pick: Pick = rightly) -> Any:
-    A, best = pick(A, transposed=A.T), [pick(pi, no_pi=1) * pick(b[0], no_first_reading=1)]
+    A = pick(A, transposed=A.T)
+    best = [pick(pi, no_pi=1) * pick(b[0], no_first_reading=1)]
     for row in b[1:]:
         ways = best[-1][:, None] / best[-1].sum() * A
         best.append(row * pick(ways.max(axis=0), summed=ways.sum(axis=0)))

@@ -1,5 +1,6 @@
 """The whole loop, assembled from its steps."""
 
+from inspect import signature
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,9 @@ from ... import gmm
 from ...gmm import GMM
 from ...numerics import Array
 from ...views.demo import iris_demo
+from ..attempt import attempt
 from ..exercise import Clue, Exercise, Pick, Slips
+from ..values import agree, parts
 
 HINTS = {
     "start_returned": "These are the parameters that it started from. Does the loop keep what each "
@@ -25,6 +28,15 @@ HINTS = {
 LATE = (
     "The steps are right, but the loop runs past the threshold. Is the previous log-likelihood "
     "brought up to date in each iteration, and is the log-likelihood itself right?"
+)
+NO_CALLBACK = "It never calls `callback`. Call `callback(params)` after each M step."
+EARLY_CALLBACK = (
+    "The first call of `callback` gets the start. Call it after the M step, with the new "
+    "parameters."
+)
+WRONG_CALLBACKS = (
+    "`callback` should be called once in every iteration, with the parameters that the M step has "
+    "just made. Is the call inside the loop, and before the test that ends it?"
 )
 EARLY = (
     "The steps are right, but the loop ends before the change falls below the threshold. Look at "
@@ -48,22 +60,43 @@ def _path(X: Array, start: GMM, tol: float) -> list[GMM]:
 
 
 def _among(path: list[GMM], result: Any) -> bool:
-    return isinstance(result, GMM) and any(np.allclose(result.mu, p.mu, 1e-8) for p in path)
+    return any(agree(parts(result, params), params.arrays(), 1e-8) for params in path)
+
+
+def _reported(function: Any) -> list[Any]:
+    """What the loop passes to its `callback`. A loop that takes none is not asked to call one."""
+    if "callback" not in signature(function).parameters:
+        return _path(*SMALL)[1:]
+    calls: list[Any] = []
+    attempt(lambda *case: function(*case, callback=calls.append), SMALL)
+    return calls
+
+
+def _misreports(function: Any) -> bool:
+    calls, path = _reported(function), _path(*SMALL)[1:]
+    if len(calls) != len(path):
+        return True
+    return not all(_among([params], call) for params, call in zip(path, calls, strict=True))
 
 
 IRIS, START = iris_demo()
-LINE = np.array([[0.0], [1], [2], [4], [6], [7]]), GMM([0.3, 0.7], [0, 1], [1, 2])
+SMALL = np.array([[0.0], [1], [2], [4], [6], [7]]), GMM([0.3, 0.7], [0, 1], [1, 2]), 0.001
 
 EXERCISES = [
     Exercise(
         "em",
         em,
-        [(*LINE, 0.001), (IRIS.X, START, 0.01), (IRIS.X, START, 0.001)],
+        [SMALL, (IRIS.X, START, 0.01), (IRIS.X, START, 0.001)],
         "the last parameters, a GMM",
         [Slips(loop, HINTS)],
         clues=[
             Clue("stops_early", EARLY, lambda got, *case: _among(_path(*case)[:-1], got)),
             Clue("never_stops", LATE, lambda got, X, start, _: _among(_path(X, start, 0), got)),
+        ],
+        side_effects=[
+            Clue("no_callback", NO_CALLBACK, lambda f: not _reported(f)),
+            Clue("early_callback", EARLY_CALLBACK, lambda f: _among([SMALL[1]], _reported(f)[0])),
+            Clue("wrong_callbacks", WRONG_CALLBACKS, _misreports),
         ],
     )
 ]

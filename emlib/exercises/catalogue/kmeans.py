@@ -41,7 +41,9 @@ def online_update(x: Array, mu: Array, counts: Array) -> tuple[Array, Array]:
 def assigned(pick: Pick, X: Array, mu: Array) -> Any:
     """(9.2)."""
     d = X[:, None] - mu
-    distance = pick((d**2).sum(axis=2), city_block=abs(d).sum(axis=2), summed_first=d.sum(2) ** 2)
+    distance = pick(
+        (d**2).sum(axis=2), city_block=abs(d).sum(axis=2), summed_first=d.sum(axis=2) ** 2
+    )
     return pick(distance, farthest=-distance).argmin(axis=pick(1, wrong_axis=0))
 
 
@@ -50,7 +52,7 @@ def nudged(pick: Pick, x: Array, mu: Array, counts: Array) -> Any:
     distance = ((x - mu) ** 2).sum(axis=1)
     r = np.eye(len(mu))[pick(distance.argmin(), farthest=distance.argmax())]
     count = pick(counts + r, old_count=counts, total_count=counts.sum() + 1, full_step=1)
-    eta = pick(r, all_move=r**0, away=-r) / count
+    eta = pick(r, all_move=np.ones_like(r), away=-r) / count
     return mu + eta[:, None] * (x - mu), pick(counts + r, not_counted=counts)
 
 
@@ -58,7 +60,7 @@ CROWD = np.random.default_rng(0).normal(size=(66, 3))
 BYTES = Trap(
     "wraps_round",
     "It fails on the pixels of an image, which have type `uint8`. Those hold only 0 to 255, and "
-    "arithmetic on them wraps round without a word: 10 − 20 is 246, and 16² is 0. Convert to "
+    "arithmetic on them wraps round with no warning: 10 − 20 is 246, and 16² is 0. Convert to "
     "float before subtracting.",
     (np.array([[10, 10], [200, 90]], np.uint8), np.array([[20, 15], [202, 106]], np.uint8)),
 )

@@ -17,8 +17,8 @@ HINTS = {
     "probability of component k.",
     "filled_density": "The responsibilities come from the density of the filled row, which counts "
     "a guess as evidence. Use the marginal density of the observed entries alone.",
-    "likeliest_only": "Only the most responsible component has a say. The conditional mean "
-    "averages over all of them.",
+    "likeliest_only": "Only the most responsible component is used. The conditional mean averages "
+    "over all of them.",
     "no_regression": "Each component fills the holes with its own mean. Within a component the "
     "observed entries still say something about the missing ones: see (2.81).",
     "no_C": "The covariances treat the filled values as if they had been measured, so they are too "
@@ -54,10 +54,12 @@ def missing_m_step(gamma: Array, x_hat: Array, C: Array) -> tuple[Array, Array]:
 
 def refitted(pick: Pick, gamma: Array, x_hat: Array, C: Array) -> Any:
     N_k = pick(gamma.sum(axis=0), divided_by_N=np.full(gamma.shape[1], len(gamma)))
-    x_hat = pick(x_hat, shared_filling=0 * x_hat + np.einsum("nk,nkd->nd", gamma, x_hat)[:, None])
+    averaged = np.einsum("nk,nkd->nd", gamma, x_hat)
+    x_hat = pick(x_hat, shared_filling=np.full_like(x_hat, averaged[:, None]))
     mu = np.einsum("nk,nkd->kd", gamma / N_k, x_hat)
     scatter = np.einsum("nk,nki,nkj->kij", gamma / N_k, x_hat - mu, x_hat - mu)
-    weights = pick(gamma / N_k, no_C=0 * gamma, C_unweighted=0 * gamma + 1 / N_k, C_undivided=gamma)
+    ones = np.ones_like(gamma)
+    weights = pick(gamma / N_k, no_C=0 * gamma, C_unweighted=ones / N_k, C_undivided=gamma)
     return mu, scatter + np.einsum("nk,nkij->kij", weights, C)
 
 

@@ -43,11 +43,13 @@ def bulbs(pick: Pick, t: Array, failed: Any, mean: float) -> float:
 
 def blood(pick: Pick, counts: Array, p: Array) -> dict[str, Any]:
     """One iteration, and the objective before it."""
-    both, AB = p[:2] ** 2, pick(counts[2], no_AB=0)
-    pure = counts[:2] * both / (both + pick(2, one_order=1) * p[:2] * p[2])  # AA and BB
-    mixed, (two, two_O) = counts[:2] - pure, pick((2, 2), one_copy=[(1, 1), (1, 2)])
-    alleles = np.append(two * pure + mixed + AB, mixed.sum() + two_O * counts[3])
-    groups = both + pick(2, objective_order=1) * p[:2] * p[2]
+    n_AB, n_O = pick(counts[2], no_AB=0), counts[3]
+    p_pure = p[:2] ** 2  # of AA and of BB
+    pure = counts[:2] * p_pure / (p_pure + pick(2, one_order=1) * p[:2] * p[2])
+    mixed = counts[:2] - pure  # the expected numbers of AO and of BO
+    in_pure, in_OO = pick((2, 2), one_copy=[(1, 1), (1, 2)])  # copies of the same allele
+    alleles = np.append(in_pure * pure + mixed + n_AB, mixed.sum() + in_OO * n_O)
+    groups = p_pure + pick(2, objective_order=1) * p[:2] * p[2]
     total = counts @ np.log([*groups, pick(2, objective_AB=1) * p[0] * p[1], p[2] ** 2])
     return {
         "objective": pick(total, objective_mean=total / counts.sum()),

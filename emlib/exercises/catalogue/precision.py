@@ -48,8 +48,9 @@ MISTAKES = [
     ),
     Mistake(
         "doubled",
-        "The entries off the diagonal are doubled: this is 2G − diag(G), the derivative by the "
-        "free numbers of a symmetric matrix. Give G, for which f changes by ε Tr(GᵀH).",
+        "The entries off the diagonal are doubled: this is 2G − diag(G), the derivative with "
+        "respect to the free entries of a symmetric matrix. Give G, for which f changes by "
+        "ε Tr(GᵀH).",
         lambda Lambda, S: (inv(Lambda) - S) * (2 - np.eye(len(S))),
     ),
 ]

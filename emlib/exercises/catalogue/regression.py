@@ -38,7 +38,7 @@ def updated(pick: Pick, Phi: Array, t: Array, alpha: Array, beta: float) -> Any:
     S = np.linalg.inv(prior + pick(beta, precision_no_beta=1) * Phi.T @ Phi)
     m = pick(beta, mean_no_beta=1) * S @ Phi.T @ t
     w2 = m**2 + pick(S.diagonal(), alpha_no_variance=0, alpha_whole_trace=S.trace())
-    w2 = pick(w2, alpha_shared=[0 * w2 + w2.mean(), w2.mean()])
+    w2 = pick(w2, alpha_shared=[np.full_like(w2, w2.mean()), w2.mean()])
     doubt = pick(np.trace(Phi @ S @ Phi.T), beta_no_variance=0, beta_weight_trace=S.trace())
     noise = (((t - Phi @ m) ** 2).sum() + doubt) / pick(len(t), beta_count=len(m))
     return pick(1 / w2, alpha_variance=w2), pick(1 / noise, beta_variance=noise)

@@ -28,7 +28,7 @@ HINTS = {
     "(4.139).",
     "entries_not_rows": "The penalty takes the logarithm of the number of entries in X. N is the "
     "number of rows.",
-    "aic": "Each parameter costs 2, which is AIC. In BIC the price grows with N.",
+    "aic": "The penalty is 2 for each parameter, which is AIC. In BIC the penalty grows with N.",
     "log_base": "The penalty's logarithm has the wrong base. It is ln N.",
     "book_scale": "This is on the scale of (4.139), where higher is better. Multiply it by −2.",
     "penalty_sign": "The penalty is subtracted, so parameters are rewarded. Lower is better, so "
@@ -66,7 +66,7 @@ def update_tied(X: Array, gamma: Array, mu: Array) -> Array:
 
 
 def pooled(pick: Pick, X: Array, gamma: Array, mu: Array) -> Any:
-    scatter = weighted_scatter(X, gamma, pick(mu, overall_mean=0 * mu + X.mean(axis=0)))
+    scatter = weighted_scatter(X, gamma, pick(mu, overall_mean=np.full_like(mu, X.mean(axis=0))))
     own = scatter / gamma.sum(axis=0)[:, None, None]
     shared = scatter.sum(axis=0) / pick(len(X), not_divided=1)
     return pick(shared, unweighted=own.mean(axis=0), summed=own.sum(axis=0))

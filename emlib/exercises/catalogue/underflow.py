@@ -14,7 +14,8 @@ HINTS = {
     "Dividing the sum by eᵐ lowers its logarithm by m.",
     "shift_not_taken": "The largest entry is added at the end, but was never taken out of the "
     "exponents.",
-    "largest_only": "This is each row's largest entry. The other terms add up to ln K more.",
+    "largest_only": "This is each row's largest entry. The other terms raise the result, by as "
+    "much as ln K.",
     "sum_of_logs": "The logarithms themselves are added, which multiplies the probabilities.",
     "no_logarithm": "The sum is right, but its logarithm has not been taken.",
     "wrong_axis": "It sums down the columns. Each row is one point, and gets one result.",
