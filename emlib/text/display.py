@@ -1,7 +1,8 @@
-"""Small tables that read well both in a notebook and in a terminal."""
+"""Numbers and small tables that read well both in a notebook and in a terminal."""
 
 from collections.abc import Sequence
 from html import escape
+from itertools import zip_longest
 from unicodedata import east_asian_width
 
 import numpy as np
@@ -9,25 +10,42 @@ from numpy.typing import ArrayLike
 
 Rows = Sequence[Sequence[str]]  # the first row is the header; a cell may have several lines
 
+LOWERED = str.maketrans("0123456789nk", "₀₁₂₃₄₅₆₇₈₉ₙₖ")
+RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
+
+
+def subscript(*indices: int) -> str:
+    """Such as "₁₀" for 1 and 0."""
+    return "".join(map(str, indices)).translate(LOWERED)
+
+
+def signed(value: float, digits: int = 6) -> str:
+    """A number as it would be printed in a book: −3.4×10⁻⁷."""
+    text = f"{value:z.{digits}g}".replace("inf", "∞")
+    if "e" in text:
+        mantissa, power = text.split("e")
+        text = f"{mantissa}×10{str(int(power)).translate(RAISED)}"
+    return text.replace("-", "−")
+
 
 def numbers(values: ArrayLike) -> str:
     """A number, vector or matrix to four significant digits, in aligned columns."""
     array = np.atleast_2d(values)
     array = array.reshape(-1, array.shape[-1])  # a stack of matrices, one under another
-    cells = [[f"{value + 0.0:.4g}" for value in row[:6]] for row in array[:6]]
+    cells = [[f"{value:z.4g}" for value in row[:6]] for row in array[:6]]
     width = max(len(cell) for row in cells for cell in row)
     more = "  …" if array.shape[1] > 6 else ""
     lines = ["  ".join(cell.rjust(width) for cell in row) + more for row in cells]
-    return "\n".join(lines + ["…"] * (len(array) > 6))
+    if len(array) > 6:
+        lines.append("…")
+    return "\n".join(lines)
 
 
 def text_table(rows: Rows, gap: str = "    ") -> str:
     """Right-aligned columns of plain text."""
-    lines = []
+    lines: list[Sequence[str]] = []
     for row in rows:
-        cells = [cell.split("\n") for cell in row]
-        for i in range(max(map(len, cells))):
-            lines.append([cell[i] if i < len(cell) else "" for cell in cells])
+        lines += zip_longest(*(cell.split("\n") for cell in row), fillvalue="")
     widths = [max(map(text_width, column)) for column in zip(*lines, strict=True)]
     return "\n".join(gap.join(map(_right, line, widths)).rstrip() for line in lines)
 

@@ -4,11 +4,11 @@ from .gaussian import GAMMA, OUTER
 from .language import N_
 from .notation import Notation
 
-PULL = r"(\boldsymbol{\mu}_k - \mathbf{m}_0)"
+OFFSET = r"(\boldsymbol{\mu}_k - \mathbf{m}_0)"
 MU = r"\boldsymbol{\mu}_k = \frac{\beta_0 \mathbf{m}_0 + \sum_n \gamma_{nk} \mathbf{x}_n}"
 SIGMA = (
     r"\boldsymbol{\Sigma}_k = \frac{\mathbf{W}_0^{-1} + \mathbf{A}_k + \beta_0 "
-    rf"{PULL} {PULL}^{{\mathrm{{T}}}}}}{{\nu_0 + N_k + D + 2}}"
+    rf"{OFFSET} {OFFSET}^{{\mathrm{{T}}}}}}{{\nu_0 + N_k + D + 2}}"
 )
 
 NOTATION = Notation(

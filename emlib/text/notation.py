@@ -25,9 +25,14 @@ class Notation:
     cost: str = ""  # the name of −objective, if that is the number which pictures should show
     objective_is_bound: bool = False  # as in variational Bayes
     symbols: tuple[str, str, str] = ("π", "μ", "Σ")  # for the pi, mu and Sigma of `Components`
-    # Headings for one point's E step: weight, density, product and result. Where there is no
-    # weight, two headings: for −ln ρ and the result.
+    # Headings for one point's E step: weight, density, product and result. A model with no
+    # weights has two headings, for −ln ρ and for the result.
     working: tuple[str, ...] = (N_("weight π"), N_("density"), N_("product"), "γ")
+
+    @property
+    def measure(self) -> tuple[str, int]:
+        """What the pictures' curve is of, and the sign that turns the objective into that."""
+        return (self.cost, -1) if self.cost else (self.objective, 1)
 
     def __hash__(self) -> int:
         return hash((self.E, self.M))  # the same in every language

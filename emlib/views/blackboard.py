@@ -8,10 +8,9 @@ from dataclasses import dataclass
 from html import escape
 from typing import NamedTuple
 
-from ..text.display import text_table
+from ..text.display import LOWERED, RAISED, text_table
 
-LOWERED, RAISED = "₀₁₂₃₄₅₆₇₈₉ₙₖ", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
-LEVEL = str.maketrans(LOWERED + RAISED, "0123456789nk0123456789-")
+ORDINARY = {small: plain for plain, small in (*LOWERED.items(), *RAISED.items())}
 CELL = "white-space:nowrap;padding:0.25em 0.6em"
 TEX = {
     "γ": r"\gamma", "π": r"\pi", "μ": r"\mu", "Σ": r"\Sigma", "ℓ": r"\ell",
@@ -23,7 +22,7 @@ TEX = {
 class Part(NamedTuple):
     """One stage of the calculation."""
 
-    does: str
+    does: str  # a sentence that says what to do
     rows: list[list[str]]  # a formula, its value for each point, and their sum
     results: list[list[str]]  # lines of equations, such as one for each component
 
@@ -44,14 +43,16 @@ class Blackboard:
     def results(self) -> list[list[str]]:
         """Every line of results, filled out to one length."""
         lines = [line for part in self.parts for line in part.results]
-        return [line + [""] * (max(map(len, lines)) - len(line)) for line in lines]
+        longest = max(map(len, lines))
+        return [line + [""] * (longest - len(line)) for line in lines]
 
     def latex(self) -> str:
         """A displayed table of the numbers, with the results under it. It needs amsmath."""
         blocks = [self.head[:1], self.head[1:], *(part.rows for part in self.parts if part.rows)]
         # The strut keeps a power of ten off the rule above it.
         table = "\\hline\n\\rule{0pt}{2.6ex} ".join(map(_tex_lines, blocks))
-        points, results = "r" * (len(self.head[0]) - 2), self.results
+        points = "r" * (len(self.head[0]) - 2)  # a right-aligned column for each
+        results = self.results
         return (
             "\\[\\begin{gathered}\n"
             f"\\begin{{array}}{{l|{points}|r}}\n{table}\\end{{array}} \\\\[1ex]\n"
@@ -61,7 +62,8 @@ class Blackboard:
 
     def __repr__(self) -> str:
         widest = max(len(row[0]) for row in self.rows)
-        table = iter(text_table([[a.ljust(widest), *b] for a, *b in self.rows], "  ").split("\n"))
+        rows = [[formula.ljust(widest), *values] for formula, *values in self.rows]
+        table = iter(text_table(rows, "  ").split("\n"))  # one table, so that the parts line up
         lines = [self.title, "", *(f"  {next(table)}" for _ in self.head)]
         for part in self.parts:
             lines += ["", part.does, *(f"  {next(table)}" for _ in part.rows)]
@@ -77,10 +79,8 @@ class Blackboard:
         for part in self.parts:
             body.append(across(escape(part.does), "padding-top:1em;font-style:italic"))
             body += [_html_row(row, "td") for row in part.rows]
-            body += [
-                across("&emsp;&emsp;".join(map(_html, line)), "font-weight:bold")
-                for line in part.results
-            ]
+            for line in part.results:
+                body.append(across("&emsp;&emsp;".join(map(_html, line)), "font-weight:bold"))
         return (
             f'<div style="overflow-x:auto"><p>{escape(self.title)}</p><table style="margin-left:0">'
             f"<thead>{_html_row(self.head[0], 'th')}</thead><tbody>{''.join(body)}</tbody>"
@@ -89,8 +89,9 @@ class Blackboard:
 
 
 def _scripts(formula: str, lowered: str, raised: str) -> str:
-    formula = re.sub(f"[{LOWERED}]+", lambda run: lowered % run[0].translate(LEVEL), formula)
-    return re.sub(f"[{RAISED}]+", lambda run: raised % run[0].translate(LEVEL), formula)
+    """Put each run of subscripts, and each of superscripts, into its template."""
+    formula = re.sub("[₀-₉ₙₖ]+", lambda run: lowered % run[0].translate(ORDINARY), formula)
+    return re.sub("[⁰¹²³⁴-⁹⁻]+", lambda run: raised % run[0].translate(ORDINARY), formula)
 
 
 def _html(formula: str) -> str:

@@ -58,7 +58,8 @@ def save(
     runs = dict(trace) if isinstance(trace, Mapping) else {"": trace}
     for run in runs.values():
         as_run(run)  # first, so that swapped arguments are explained
-    suffix, title, path = check_format(path), str(title), Path(path)
+    suffix = check_format(path)
+    title, path = str(title), Path(path)
     numbered = "{}" in path.name
     if not runs:
         raise ValueError(_("There is no run to save: the dict is empty."))
@@ -81,30 +82,29 @@ def save(
     from .stills.filmstrip import sheet
     from .stills.slides import Slide
 
-    (run,), size = runs.values(), _inches(size)
+    (run,) = runs.values()
+    size = _inches(size)
     if suffix in (".png", ".svg") and not numbered:
         with replacing(path) as draft:
             sheet(run, columns, title, colors, size, bare).savefig(draft, dpi=160)
         return path
     scene = scene_for(run, columns, colors, slides=True)
     slide = Slide(scene, title, size, bare, detailed=suffix not in (".gif", ".mp4"))
-    names = [path.name.replace("{}", str(i)) for i in range(len(scene.frames) if numbered else 1)]
+    if not numbered:
+        with replacing(path) as draft:
+            movies.WRITERS[suffix](draft, slide, progress)
+        return path
+    count = len(scene.frames)
+    *paths, next_path = (path.with_name(path.name.replace("{}", str(i))) for i in range(count + 1))
     with ExitStack() as stack:
-        drafts = [stack.enter_context(replacing(path.with_name(name))) for name in names]
-        if numbered:
-            movies.write_numbered(drafts, slide, progress)
-        else:
-            writers = {".gif": movies.write_gif, ".mp4": movies.write_mp4, ".pdf": movies.write_pdf}
-            writers[suffix](drafts[0], slide, progress)
-    if numbered and (stale := path.with_name(path.name.replace("{}", str(len(names))))).exists():
-        warnings.warn(
-            _(
-                "{stale} is left from before, and Beamer would show it after the new frames. "
-                "Delete it, and any that follow it."
-            ).format(stale=stale),
-            stacklevel=2,
+        movies.write_numbered([stack.enter_context(replacing(p)) for p in paths], slide, progress)
+    if next_path.exists():
+        warning = _(
+            "{stale} is left from before, and Beamer would show it after the new frames. "
+            "Delete it, and any that follow it."
         )
-    return path.with_name(names[0])
+        warnings.warn(warning.format(stale=next_path), stacklevel=2)
+    return paths[0]
 
 
 def _inches(size: Any) -> tuple[float, float] | None:

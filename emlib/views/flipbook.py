@@ -16,7 +16,8 @@ from .web.output import View
 
 class Flipbook(View):
     def __init__(self, pages: list[Json], first: int, still: int) -> None:
-        self.pages, self.first, self._still = pages, range(len(pages))[first], pages[still]
+        self.pages, self._still = pages, pages[still]
+        self.first = range(len(pages))[first]  # a negative position counts from the end
 
     def json(self) -> Json:
         return {"kind": "flipbook", "pages": self.pages, "first": self.first}
@@ -42,20 +43,20 @@ def flipbook(
     `label` is the quantity's name, or a function from a value to its caption. The slider opens
     at position `start`, and a reader who runs no scripts sees position `still`.
     """
-    pictures, captions = [], []
+    pages = []
     for value in values:
         drawn = draw(value)
-        fig = (drawn.get_figure(root=True) if drawn is not None else None) or plt.gcf()
-        pictures.append(png(fig, dpi=100))
+        fig: Any = plt.gcf() if drawn is None else drawn.get_figure(root=True)
+        picture = base64.b64encode(png(fig, dpi=100)).decode()
         plt.close(fig)
-        shown = f"{value:.3g}" if isinstance(value, float) else str(value)
-        captions.append(
-            label(value) if callable(label) else f"{label} = {shown}" if label else shown
-        )
-    if not pictures:
+        pages.append({"picture": picture, "caption": _caption(label, value)})
+    if not pages:
         raise ValueError(_("A flipbook needs at least one value."))
-    pages = [
-        {"picture": base64.b64encode(picture).decode(), "caption": caption}
-        for picture, caption in zip(pictures, captions, strict=True)
-    ]
     return Flipbook(pages, start, still)
+
+
+def _caption(label: str | Callable[[Any], str], value: Any) -> str:
+    if callable(label):
+        return label(value)
+    shown = f"{value:.3g}" if isinstance(value, float) else str(value)
+    return f"{label} = {shown}" if label else shown

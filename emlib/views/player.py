@@ -15,8 +15,9 @@ class Player(View):
         self, run: Run, columns: Columns, title: str, labels: bool, details: bool, colors: Any
     ) -> None:
         scene = scene_for(run, columns, colors)
-        self.trace, self.scene, self.details = scene.trace, payload(scene, title, labels), details
-        self._sheet = run, columns, self.scene["title"], scene.stage.colours
+        self.trace, self.details = scene.trace, details
+        self.scene = payload(scene, title, labels)
+        self._sheet_arguments = run, columns, self.scene["title"], scene.stage.colours
 
     def json(self) -> Json:
         mathml = typeset(self.trace.model.notation)
@@ -26,7 +27,7 @@ class Player(View):
         from .stills.filmstrip import sheet  # matplotlib loads only if the player is displayed
         from .stills.style import png
 
-        return png(sheet(*self._sheet))
+        return png(sheet(*self._sheet_arguments))
 
     def __repr__(self) -> str:
         text = _("Player: {name}. Run the cell to step through it.")

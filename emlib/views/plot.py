@@ -54,7 +54,9 @@ def points(
     if shares.bars is not None:
         draw.histogram(ax, stage, shares.bars, gamma is not None, 1.3 * shares.bars.sum(1).max())
     draw.points(ax, stage, None if gamma is None else shares, known, _size(ax))
-    shown = len(stage.rows) - (len(stage.holed) if stage.kind == "line" else 0)
+    shown = len(stage.rows)
+    if stage.kind == "line":  # a row that lacks the only column has no place
+        shown -= len(stage.holed)
     if shown < len(data):
         _note(ax, [_("{shown:,} of the {N:,} rows are drawn.").format(shown=shown, N=len(data))])
     letter(ax)
@@ -65,14 +67,13 @@ def components(
     params: gmm.GMM, ax: Axes | None = None, *, colors: Sequence[Any] | None = None
 ) -> Axes:
     """A Gaussian mixture alone, in its first two dimensions, on top of whatever `ax` holds."""
-    parts = gmm.components(params)
     sd = np.sqrt(params.Sigma.diagonal(axis1=1, axis2=2))
     corners = Dataset(np.vstack([params.mu - 2.5 * sd, params.mu + 2.5 * sd]))
     stage = make_stage(corners, chosen_columns(corners), colors=colors)
     ax = ax or figure()[1]
     if not ax.has_data():
         draw.axes(ax, stage)
-    draw.components(ax, stage, make_shapes(stage, parts), _size(ax), pin=False)
+    draw.components(ax, stage, make_shapes(stage, gmm.components(params)), _size(ax), pin=False)
     letter(ax)
     return ax
 
@@ -95,13 +96,15 @@ def mixture(
         raise ValueError(_("Give plot.mixture a step, a trace, or both data and parameters."))
     else:
         data = as_dataset(what, missing=True)
-        model: Any = hmm if isinstance(params, hmm.HMM) else gmm if data.complete else missing
+        model: Any = gmm if data.complete else missing
+        if isinstance(params, hmm.HMM):
+            model = hmm
         trace = model.run(data, params, max_iter=0)
     if trace.model.draw:
         ax = ax or figure()[1]
         any_model.picture(ax, trace[-1])
         return ax
-    parts = trace[-1].components
+    A = trace[-1].components.A  # this refuses a model that has no components
     known = trace.data if labels else None
     stage = stage_for(trace, columns, colors, at=-1)
     scene = make_scene(trace, stage, [len(trace) - 1])
@@ -111,8 +114,8 @@ def mixture(
     ax = ax or figure()[1]
     draw.axes(ax, stage)
     draw.picture(ax, scene, scene.frames[0].shapes, shares, known, _size(ax))
-    draw.transitions_beside(ax, parts.A, stage.colours)
-    draw.culprits(ax, scene)
+    draw.transitions_beside(ax, A, stage.colours)
+    draw.ring_collapse(ax, scene)
     _note(ax, stage.notes)
     letter(ax)
     return ax
@@ -133,9 +136,11 @@ def objective(trace: Trace[Any], ax: Axes | None = None, *, bound: bool = False)
 def gap(trace: Trace[Any], ax: Axes | None = None) -> Axes:
     """The gap between objective and bound that each M step opens, on a log scale."""
     scene = _curves(trace, bound=True)
-    opened = [(f.step.iteration, f.step.objective - (f.bound or 0)) for f in scene.frames[2::2]]
+    after_m = scene.frames[2::2]
+    iterations = np.array([frame.step.iteration for frame in after_m])
+    gaps = np.array([frame.step.objective - (frame.bound or 0) for frame in after_m])
     ax = ax or figure()[1]
-    ax.plot(*np.reshape([pair for pair in opened if pair[1] > 0], (-1, 2)).T, ".-", color=colour(6))
+    ax.plot(iterations[gaps > 0], gaps[gaps > 0], ".-", color=colour(6))
     draw.iteration_axis(ax, scene)
     ax.set(yscale="log", ylabel=_("{gap} after M").format(gap=trace.model.notation.gap))
     letter(ax)
@@ -182,13 +187,11 @@ def _curves(trace: Trace[Any], bound: bool) -> Scene:
 
 def _size(ax: Axes) -> float:
     """Smaller marks for a smaller panel."""
-    inches = ax.get_position(original=True).width * ax.figure.bbox.width / ax.figure.dpi
-    return float(np.clip(inches / 4.5, 0.45, 1))
+    width = ax.get_position(original=True).width * ax.figure.bbox.width / ax.figure.dpi
+    return float(np.clip(width / 4.5, 0.45, 1))
 
 
 def _note(ax: Axes, notes: list[str]) -> None:
     if notes:
-        below: dict[str, Any] = {"xycoords": ax.xaxis.label, "ha": "center", "va": "top"}
-        ax.annotate(
-            "\n".join(notes), (0.5, -0.3), fontsize=pt(8), color=MUTED, **below, **as_typed()
-        )
+        pen = {"fontsize": pt(8), "color": MUTED, "ha": "center", "va": "top", **as_typed()}
+        ax.annotate("\n".join(notes), (0.5, -0.3), xycoords=ax.xaxis.label, **pen)

@@ -37,14 +37,16 @@ class Stepper:
 
     def answer(self, request: Any) -> Json:
         free, grid = self.climb.free, self.climb.grid
-        at = float(numbers(fields(request, "at")[0], "at").clip(grid[0], grid[-1]))
+        (asked,) = fields(request, "at")
+        at = float(numbers(asked, "at").clip(grid[0], grid[-1]))
         if at != self.climb.path[0]:
             self.climb = climb(self.climb.trace.data, free.start, free.name, free.k, at)
         return {"setting": self.setting, "scene": _scene(self.climb)}
 
 
 def _scene(climb: Climb) -> Json:
-    trace, free, (low, high) = climb.trace, climb.free, climb.heights
+    trace, free = climb.trace, climb.free
+    low, high = climb.heights
     steps = [
         {
             "phase": step.phase,
@@ -64,7 +66,7 @@ def _scene(climb: Climb) -> Json:
         "span": span[[0, -1]].tolist(),
         "grid": climb.grid.tolist(),
         "objective": climb.objective.tolist(),
-        "bounds": climb.bounds.clip(low - 1000 * (high - low)).tolist(),
+        "bounds": climb.bounds.clip(low - 1000 * (high - low)).tolist(),  # JSON has no −∞
         "edges": climb.edges.tolist(),
         "bars": climb.bars.round(12).tolist(),
         "sd": np.sqrt(free.start.Sigma).ravel().tolist(),

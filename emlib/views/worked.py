@@ -1,6 +1,6 @@
 """`worked`: every number of a half-step, in the order of a blackboard."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from decimal import Decimal
 from itertools import combinations_with_replacement
 from typing import Any
@@ -10,12 +10,13 @@ import numpy as np
 from ..numerics import Array, log_sum_exp
 from ..runs.trace import Step
 from ..text import bernoulli, gaussian, kmeans
+from ..text.display import RAISED, signed, subscript
 from ..text.language import _
-from .blackboard import LOWERED, Blackboard, Part
-from .scene.story import SUPERSCRIPTS, signed
+from .blackboard import Blackboard, Part
 
 MOST_POINTS = 10
 MOST_MEANS = 30  # K × D
+DIAGONAL = ("diag", "spherical")
 KINDS = {
     bernoulli.NOTATION: "bernoulli",
     kmeans.NOTATION: "kmeans",
@@ -35,7 +36,9 @@ def worked(step: Step[Any], rows: Sequence[int] | None = None) -> Blackboard:
     if problem := refusal(step):
         raise ValueError(problem)
     N = len(step.data)
-    shown = np.arange(N if N <= MOST_POINTS else 5) if rows is None else np.ravel(rows)
+    if rows is None:
+        rows = range(N if N <= MOST_POINTS else 5)
+    shown = np.ravel(rows)
     if (
         shown.dtype.kind not in "iu"
         or not 0 < len(shown) <= MOST_POINTS
@@ -62,73 +65,93 @@ def refusal(step: Step[Any]) -> str:
 
 
 class _Working:
+    """The parts of one step's blackboard, for the points `shown`."""
+
     def __init__(self, step: Step[Any], shown: Any) -> None:
         self.step, self.shown, self.kind = step, shown, KINDS[step.model.notation]
         self.X, self.params = step.data.X, step.params
         self.K, self.D = self.params.mu.shape
-        self.more = ["…"] * (len(shown) < len(self.X))
-        # The entries of Σ that the covariance type leaves free.
-        pairs = combinations_with_replacement(range(self.D), 2)
-        self.entries = [
-            (d, e)
-            for d, e in pairs
-            if self.kind in ("full", "tied") or (d == e and self.kind in ("diag", "spherical"))
-        ]
+        self.ellipsis = ["…"] if len(shown) < len(self.X) else []
 
     def board(self) -> Blackboard:
-        step, head = self.step, [["n", *map(str, self.shown), *self.more, "∑ₙ"]]
-        for d, x in enumerate(self.X.T):
-            head.append([f"xₙ{self.at(d)}", *(signed(v, 7) for v in x[self.shown]), *self.more, ""])
-        if step.phase == "M":
-            parts = [*self.updates(), self.score()]
+        head = [["n", *map(str, self.shown), *self.ellipsis, "∑ₙ"]]
+        for d, x in enumerate(self.X[self.shown].T):
+            head.append([self.x(d), *(signed(value, 7) for value in x), *self.ellipsis, ""])
+        if self.step.phase == "start":
+            return Blackboard(_("Start"), head, [self.given(), self.objective()])
+        if self.step.phase == "E":
+            title, parts = (
+                _("Iteration {n}, E step"),
+                [self.given(), self.objective(), self.shares()],
+            )
         else:
-            parts = [self.given(), self.score(), *([self.shares()] if step.phase == "E" else [])]
-        title = {
-            "start": _("Start"),
-            "E": _("Iteration {n}, E step"),
-            "M": _("Iteration {n}, M step"),
-        }
-        return Blackboard(title[step.phase].format(n=step.iteration), head, parts)
+            title, parts = _("Iteration {n}, M step"), [self.counts(), self.means()]
+            if self.kind in gaussian.NOTATION:
+                parts.append(self.covariances())
+            parts.append(self.objective())
+        return Blackboard(title.format(n=self.step.iteration), head, parts)
 
-    def at(self, *columns: int) -> str:
-        """Subscripts for columns. One column needs none."""
-        return _low(*columns) if self.D > 1 else ""
+    def name(self, symbol: str, k: int, *columns: int) -> str:
+        """Such as "μ₁₀" for mu[1, 0]. Data with one column need no subscript for it."""
+        return symbol + (subscript(k, *columns) if self.D > 1 else subscript(k))
+
+    def x(self, d: int) -> str:
+        return "xₙ" + subscript(d) if self.D > 1 else "xₙ"
+
+    def share(self, k: int) -> str:
+        return self.name("rₙ" if self.kind == "kmeans" else "γₙ", k)
 
     def row(self, formula: str, values: Any, total: bool = True) -> list[str]:
         cells = map(_number, values[self.shown])
-        return [formula, *cells, *self.more, _number(values.sum()) if total else ""]
+        return [formula, *cells, *self.ellipsis, _number(values.sum()) if total else ""]
 
     def row_from_logs(self, formula: str, logs: Array) -> list[str]:
         """A density may be too small for a float, and still decide a responsibility."""
-        return [formula, *(_number(Decimal(log).exp()) for log in logs[self.shown]), *self.more, ""]
+        cells = (_number(Decimal(log).exp()) for log in logs[self.shown])
+        return [formula, *cells, *self.ellipsis, ""]
 
-    def each(self) -> Iterable[tuple[int, str]]:
-        return [(k, _low(k)) for k in range(self.K)]
+    def line(self, symbol: str, values: Array, *columns: int) -> list[str]:
+        """An equation for each component, from `values` (K,)."""
+        return [f"{self.name(symbol, k, *columns)} = {_number(v)}" for k, v in enumerate(values)]
+
+    def quotients(
+        self, symbol: str, values: Array, above: Array, below: Any, scale: Any, *columns: int
+    ) -> list[str]:
+        """The same, with the division that gives each value to within 1e-6 of `scale`.
+
+        A reader's M step, or the floor that `fit` keeps to, may have given another value.
+        """
+        line = []
+        for k, (value, a, b, unit) in enumerate(np.broadcast(values, above, below, scale)):
+            name, division = self.name(symbol, k, *columns), f"{_number(a)} / {_number(b)}"
+            if abs(a / b - value) <= 1e-6 * unit:
+                line.append(f"{name} = {division} = {_number(value)}")
+            else:
+                line.append(f"{name} = {_number(value)} ≠ {division}")
+        return line
+
+    def entries(self, diagonal: bool) -> list[tuple[int, int]]:
+        """The places (d, e) on Σ's diagonal, or in its whole upper triangle."""
+        pairs = combinations_with_replacement(range(self.D), 2)
+        return [(d, e) for d, e in pairs if d == e or not diagonal]
 
     def given(self) -> Part:
-        p, lines = self.params, []
-        if self.kind != "kmeans":
-            lines.append([f"π{sub} = {_number(p.pi[k])}" for k, sub in self.each()])
-        for d in range(self.D):
-            lines.append([f"μ{sub}{self.at(d)} = {_number(p.mu[k, d])}" for k, sub in self.each()])
-        # A start need not be of the covariance type, so any entry may matter.
-        for d, e in combinations_with_replacement(range(self.D), 2) if self.entries else ():
-            if (d, e) in self.entries or p.Sigma[:, d, e].any():
-                lines.append(
-                    [
-                        f"Σ{sub}{self.at(d, e)} = {_number(p.Sigma[k, d, e])}"
-                        for k, sub in self.each()
-                    ]
-                )
+        p = self.params
+        lines = [] if self.kind == "kmeans" else [self.line("π", p.pi)]
+        lines += [self.line("μ", p.mu[:, d], d) for d in range(self.D)]
+        if self.kind in gaussian.NOTATION:
+            # A start need not be of the covariance type, so its Σ may not be diagonal.
+            diagonal = self.kind in DIAGONAL and not np.triu(p.Sigma, 1).any()
+            lines += [self.line("Σ", p.Sigma[:, d, e], d, e) for d, e in self.entries(diagonal)]
         return Part(_("Begin with these parameters."), [], lines)
 
-    def score(self) -> Part:
+    def objective(self) -> Part:
         """The objective at the step's parameters, by way of all that the E step needs."""
         step, p, log_rho = self.step, self.params, self.step.model.log_rho
         assert log_rho
-        logs = log_rho(step.data, p)
+        logs, subs = log_rho(step.data, p), [subscript(k) for k in range(self.K)]
         if self.kind == "kmeans":
-            rows = [self.row(f"‖xₙ − μ{sub}‖²", -logs[:, k], False) for k, sub in self.each()]
+            rows = [self.row(f"‖xₙ − μ{sub}‖²", -logs[:, k], False) for k, sub in enumerate(subs)]
             if step.phase == "M":
                 rows.append(self.row("∑ₖ rₙₖ ‖xₙ − μₖ‖²", -(step.q * logs).sum(axis=1)))
             rows.append(self.row("minₖ ‖xₙ − μₖ‖²", -logs.max(axis=1)))
@@ -136,12 +159,12 @@ class _Working:
                 "Square the distances to the centres. The least of each point's add up to J (9.1)."
             )
             return Part(does, rows, [[f"J = {signed(-step.objective)}"]])
-        alone = log_rho(step.data, p.unchecked(**p.arrays() | {"pi": np.ones(self.K)}))
+        unweighted = log_rho(step.data, p.unchecked(**p.arrays() | {"pi": np.ones(self.K)}))
         density = "p(xₙ | μ{0})" if self.kind == "bernoulli" else "N(xₙ | μ{0}, Σ{0})"
         rows = [
             self.row_from_logs(formula.format(sub), values[:, k])
-            for formula, values in ((density, alone), ("π{0} " + density, logs))
-            for k, sub in self.each()
+            for formula, values in ((density, unweighted), ("π{0} " + density, logs))
+            for k, sub in enumerate(subs)
         ]
         log_p = log_sum_exp(logs)
         rows += [self.row_from_logs("p(xₙ)", log_p), self.row("ln p(xₙ)", log_p)]
@@ -151,103 +174,69 @@ class _Working:
         return Part(does, rows, [[f"ℓ = {signed(step.objective)}"]])
 
     def shares(self) -> Part:
-        gamma = self.step.q
+        rows = [self.row(self.share(k), gamma) for k, gamma in enumerate(self.step.q.T)]
         if self.kind == "kmeans":
-            does = _("Give each point to its nearest centre (9.2).")
-        else:
-            does = _("Divide each weighted component by p(x), to get the responsibilities.")
-        return Part(does, [self.row(self.share(k), gamma[:, k]) for k in range(self.K)], [])
+            return Part(_("Give each point to its nearest centre (9.2)."), rows, [])
+        does = _("Divide each weighted component by p(x), to get the responsibilities.")
+        return Part(does, rows, [])
 
-    def share(self, k: int) -> str:
-        return f"{'r' if self.kind == 'kmeans' else 'γ'}ₙ{_low(k)}"
-
-    def updates(self) -> list[Part]:
-        X, p, gamma = self.X, self.params, self.step.q
-        N_k, sums = gamma.sum(axis=0), gamma.T @ X
-        counts = self.shares().rows
+    def counts(self) -> Part:
+        rows = self.shares().rows
         if self.kind == "kmeans":
-            parts = [Part(_("Count each centre's points."), counts, [])]
-        else:
-            weights = [_quotient(f"π{sub}", N_k[k], len(X), p.pi[k]) for k, sub in self.each()]
-            parts = [
-                Part(
-                    _("Add up each component's responsibilities, and divide by N."),
-                    counts,
-                    [weights],
-                )
-            ]
+            return Part(_("Count each centre's points."), rows, [])
+        weights = self.quotients("π", self.params.pi, self.step.q.sum(axis=0), len(self.X), 1)
+        does = _("Add up each component's responsibilities, and divide by N.")
+        return Part(does, rows, [weights])
 
+    def means(self) -> Part:
+        X, mu, gamma = self.X, self.params.mu, self.step.q
         rows = [
-            self.row(f"{self.share(k)} xₙ{self.at(d)}", gamma[:, k] * X[:, d])
-            for k, d in np.ndindex(p.mu.shape)
+            self.row(f"{self.share(k)} {self.x(d)}", gamma[:, k] * X[:, d])
+            for k, d in np.ndindex(mu.shape)
         ]
-        means = [
-            [
-                _quotient(f"μ{sub}{self.at(d)}", sums[k, d], N_k[k], p.mu[k, d], abs(X[:, d]).max())
-                for k, sub in self.each()
-            ]
-            for d in range(self.D)
+        lines = [
+            self.quotients("μ", mu[:, d], x @ gamma, gamma.sum(axis=0), abs(x).max(), d)
+            for d, x in enumerate(X.T)
         ]
-        parts.append(
-            Part(_("Add up the weighted points, and divide by the component's count."), rows, means)
-        )
-        return [*parts, self.spreads(gamma)] if self.entries else parts
+        does = _("Add up the weighted points, and divide by the component's count.")
+        return Part(does, rows, lines)
 
-    def spreads(self, gamma: Array) -> Part:
-        N_k, Sigma = gamma.sum(axis=0), self.params.Sigma
-        rows, S = [], np.zeros_like(Sigma)
-        for k, sub in self.each():
-            gaps = self.X - self.params.mu[k]
-            gaps[abs(gaps) < self.step.data.rounding_error] = 0
-            for d, e in self.entries:
-                first, second = (f"(xₙ{self.at(i)} − μ{sub}{self.at(i)})" for i in (d, e))
-                terms = gamma[:, k] * gaps[:, d] * gaps[:, e]
+    def covariances(self) -> Part:
+        gamma, Sigma = self.step.q, self.params.Sigma
+        entries = self.entries(diagonal=self.kind in DIAGONAL)
+        rows, sums, count = [], np.zeros_like(Sigma), gamma.sum(axis=0)
+        for k, mu in enumerate(self.params.mu):
+            deviations = self.X - mu
+            deviations[abs(deviations) < self.step.data.rounding_error] = 0
+            for d, e in entries:
+                first, second = (f"({self.x(i)} − {self.name('μ', k, i)})" for i in (d, e))
+                terms = gamma[:, k] * deviations[:, d] * deviations[:, e]
                 rows.append(self.row(f"{self.share(k)} {first}{'²' if d == e else second}", terms))
-                S[k, d, e] = terms.sum()
+                sums[k, d, e] = terms.sum()
         does = _("Add up the weighted squares about the new means, and divide by the count.")
         if self.kind == "tied":
             does = _(
                 "Add up the weighted squares about the new means, pool the components, "
                 "and divide by N."
             )
-            S[:], N_k = S.sum(axis=0), np.full(self.K, len(self.X))
+            sums[:], count = sums.sum(axis=0), len(self.X)
         elif self.kind == "spherical":
             does = _(
                 "Add up the weighted squares about the new means, pool the columns, "
                 "and divide by D times the count."
             )
-            S[:], N_k = S.trace(axis1=1, axis2=2)[:, None, None], self.D * N_k
+            sums[:], count = sums.trace(axis1=1, axis2=2)[:, None, None], self.D * count
+        sd = np.sqrt(Sigma.diagonal(axis1=1, axis2=2))
         lines = [
-            [
-                _quotient(
-                    f"Σ{sub}{self.at(d, e)}",
-                    S[k, d, e],
-                    N_k[k],
-                    Sigma[k, d, e],
-                    np.sqrt(Sigma[k, d, d] * Sigma[k, e, e]),
-                )
-                for k, sub in self.each()
-            ]
-            for d, e in self.entries
+            self.quotients("Σ", Sigma[:, d, e], sums[:, d, e], count, sd[:, d] * sd[:, e], d, e)
+            for d, e in entries
         ]
         return Part(does, rows, lines)
 
 
-def _quotient(name: str, above: float, below: float, value: float, scale: float = 1) -> str:
-    """A reader's M step, or the floor that `fit` keeps to, may give another value."""
-    division = f"{_number(above)} / {_number(below)}"
-    if abs(above / below - value) <= 1e-6 * scale:
-        return f"{name} = {division} = {_number(value)}"
-    return f"{name} = {_number(value)} ≠ {division}"
-
-
 def _number(value: Any) -> str:
-    """Four digits. Three, if it needs a power of ten, as it may far beyond a float's range."""
+    """Four digits, or three with a power of ten. `value` may be a Decimal too small for a float."""
     if value in (0, -np.inf) or 0.001 <= abs(value) < 1e6:
         return signed(float(f"{value:.4g}"))
     mantissa, power = f"{Decimal(value):.2e}".split("e")
-    return f"{signed(float(mantissa))}×10{str(int(power)).translate(SUPERSCRIPTS)}"
-
-
-def _low(*numbers: int) -> str:
-    return "".join(LOWERED[int(digit)] for number in numbers for digit in str(number))
+    return f"{signed(float(mantissa))}×10{str(int(power)).translate(RAISED)}"

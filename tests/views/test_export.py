@@ -131,8 +131,8 @@ def test_text_follows_the_font_size_and_wraps(font, size):
     fig.draw_without_rendering()
     sizes = {text.get_text()[:7]: text.get_fontsize() / font for text in written(fig)}
     assert (sizes["A long "], sizes["Stopped"]) == pytest.approx((1.2, 1.05))
-    assert slide.stage.get_xticklabels()[0].get_fontsize() == pytest.approx(0.9 * font)
-    boxes = [text.get_window_extent() for text in written(fig)] + [slide.stage.bbox]
+    assert slide.picture.get_xticklabels()[0].get_fontsize() == pytest.approx(0.9 * font)
+    boxes = [text.get_window_extent() for text in written(fig)] + [slide.picture.bbox]
     for box in boxes:
         assert fig.bbox.count_contains(box.corners()) == 4 and box.count_overlaps(boxes) == 1
 
@@ -152,3 +152,11 @@ def test_an_interrupted_export_leaves_the_old_file(suffix, demo_trace, tmp_path,
     with pytest.raises(KeyboardInterrupt):
         emlib.save(demo_trace, path)
     assert path.read_text() == "old" and list(tmp_path.iterdir()) == [path]
+
+
+def test_a_slice_of_a_slice_plays_and_saves(demo_trace, tmp_path):
+    player = emlib.play(demo_trace[1:9][:4])
+    assert [frame["index"] for frame in player.scene["frames"]] == [1, 2, 3, 4]
+    assert player.still() == emlib.play(demo_trace[1:5]).still()
+    assert emlib.save(demo_trace[1:9][::2][-2:], tmp_path / "em-{}.svg", progress=False).exists()
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["em-0.svg", "em-1.svg"]

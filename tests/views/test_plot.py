@@ -95,7 +95,7 @@ def test_borders_stay_true_between_the_steps_of_a_movie():
     trace = emlib.kmeans.run(iris, emlib.kmeans.Centres(start.mu), max_iter=1)
     slide = Slide(make_scene(trace, stage_for(trace)))
     slide.show(2, 0.5)
-    ends = np.vstack([line.get_xydata() for line in slide.stage.lines[:3]])
+    ends = np.vstack([line.get_xydata() for line in slide.picture.lines[:3]])
     mu = (start.mu + trace.params.mu) / 2
     distances = np.sort(np.linalg.norm(ends[np.isfinite(ends[:, 0]), None] - mu, axis=2))
     assert len(distances) >= 4

@@ -6,8 +6,9 @@ from mixtures import random_problem
 from numpy.testing import assert_allclose
 
 import emlib
+from emlib.text.display import signed
 from emlib.views.scene.shapes import Shapes, bells, between, borders
-from emlib.views.scene.story import make_scene, signed, spaced, stage_for
+from emlib.views.scene.story import make_scene, spaced, stage_for
 
 
 def scene_of(trace, columns=None):

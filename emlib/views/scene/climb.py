@@ -12,6 +12,7 @@ from ...numerics import Array, entropy, log_sum_exp
 from ...runs import record
 from ...runs.failures import refuse_empty
 from ...runs.trace import Trace
+from ...text.display import subscript
 from ...text.language import _
 
 MOST_POINTS = 10_000
@@ -29,8 +30,7 @@ class Free:
 
     @property
     def symbol(self) -> str:
-        subscript = "".join("₀₁₂₃₄₅₆₇₈₉"[int(digit)] for digit in str(self.k))
-        return {"mu": "μ", "pi": "π"}[self.name] + subscript
+        return {"mu": "μ", "pi": "π"}[self.name] + subscript(self.k)
 
     def value(self, params: GMM) -> float:
         return float(getattr(params, self.name).flat[self.k])
@@ -49,7 +49,8 @@ class Free:
         N_k = gamma.sum(axis=0)
         if self.name == "pi":
             return self.params(N_k[self.k] / len(data))  # (9.26)
-        refuse_empty(np.where(np.arange(len(N_k)) == self.k, N_k, N_k.max()))
+        is_free = np.arange(len(N_k)) == self.k
+        refuse_empty(np.where(is_free, N_k, N_k.max()))  # the others stay still, and may be empty
         return self.params(gamma[:, self.k] @ data.X[:, 0] / N_k[self.k])  # (9.24)
 
 
@@ -88,8 +89,9 @@ def climb(
     x = data.X[:, 0]
     margin = 0.15 * (np.ptp(x) or np.sqrt(start.Sigma.max()))
     span = x.min() - margin, x.max() + margin
-    ends = [*(span if parameter == "mu" else (0.01, 0.99)), free.value(start)]
-    grid = np.union1d(np.linspace(min(ends), max(ends), 241), path)
+    ends = span if parameter == "mu" else (0.01, 0.99)
+    low, high = min(*ends, free.value(start)), max(*ends, free.value(start))
+    grid = np.union1d(np.linspace(low, high, 241), path)
     objective, Q = np.empty(len(grid)), np.empty((len(gammas), len(grid)))
     for g, value in enumerate(grid):
         log_rho = gmm.log_joint(data, free.params(value))
@@ -98,7 +100,7 @@ def climb(
     bounds = Q + np.array([entropy(gamma) for gamma in gammas])[:, None]  # (9.74)
 
     edges = np.linspace(*span, 37)
-    in_bin = np.eye(len(edges) - 1)[np.digitize(x, edges) - 1]
+    in_bin = np.eye(len(edges) - 1)[np.digitize(x, edges) - 1]  # (N, B), one-hot
     bars = in_bin.T @ gammas / (len(x) * np.diff(edges)[:, None])
     return Climb(free, trace, path, grid, objective, bounds, edges, bars)
 
@@ -139,19 +141,15 @@ def caption(climb: Climb, index: int) -> str:
     else:
         assert step.bound is not None
         before = trace[index - 1].objective
+        bound, total = max(step.bound - before, 0), max(step.objective - before, 0)
         text = _(
             "M step {n}: {symbol} moves to the top of the bound, at {value:.4g}. The bound "
             "gains {bound:.2f}. With the gap, ℓ gains {total:.2f}."
-        ).format(
-            n=step.iteration,
-            symbol=symbol,
-            value=value,
-            bound=max(step.bound - before, 0),
-            total=max(step.objective - before, 0),
-        )
+        ).format(n=step.iteration, symbol=symbol, value=value, bound=bound, total=total)
     if index < len(trace) - 1:
         return text
-    unfinished = _("Still climbing, but only {max_iter} iterations are drawn.").format(
-        max_iter=MAX_ITER
-    )
-    return f"{text} {unfinished if trace.status == 'max_iter' else trace.message}"
+    ending = trace.message
+    if trace.status == "max_iter":
+        ending = _("Still climbing, but only {max_iter} iterations are drawn.")
+        ending = ending.format(max_iter=MAX_ITER)
+    return f"{text} {ending}"

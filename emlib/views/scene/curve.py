@@ -48,35 +48,40 @@ def make_tracks(trace: Trace[Any], indices: list[int]) -> tuple[list[Track], lis
             if name in parts and parts[name].size == last.size:
                 row[:] = parts[name].flat[:MOST_ENTRIES]
         values[~(abs(values) < LARGEST)] = np.nan
-        if not np.isnan(values).all():
-            low, high = float(np.nanmin(values)), float(np.nanmax(values))
-            margin = 0.1 * (high - low if high - low > 1e-9 * abs(high) else abs(high) or 1)
-            places = islice(np.ndindex(last.shape), MOST_ENTRIES)
-            labels = [str(list(place)) if last.size > 1 else "" for place in places]
-            limits = low - margin, high + margin
-            tracks.append(Track(shortened(name), labels, indices, values, limits))
-    tracks = sorted(tracks, key=lambda t: bool((t.values == t.values[0]).all()))[:MOST_TRACKS]
-    drawn, total = sum(len(t.labels) for t in tracks), sum(x.size for x in steps[-1].values())
-    note = _("The paths are of {drawn} of the {total:,} parameters.").format(
-        drawn=drawn, total=total
-    )
-    return tracks, [note] * (drawn < total)
+        if np.isnan(values).all():
+            continue
+        low, high = float(np.nanmin(values)), float(np.nanmax(values))
+        margin = 0.1 * _span(low, high, flat=abs(high) or 1)
+        places = islice(np.ndindex(last.shape), MOST_ENTRIES)
+        labels = [str(list(place)) if last.size > 1 else "" for place in places]
+        tracks.append(
+            Track(shortened(name), labels, indices, values, (low - margin, high + margin))
+        )
+    tracks.sort(key=lambda track: bool((track.values == track.values[0]).all()))
+    del tracks[MOST_TRACKS:]
+    drawn = sum(len(track.labels) for track in tracks)
+    total = sum(part.size for part in steps[-1].values())
+    note = _("The paths are of {drawn} of the {total:,} parameters.")
+    return tracks, [note.format(drawn=drawn, total=total)] if drawn < total else []
 
 
 def make_curve(objectives: Array, last: float) -> Curve:
     """Axes for `objectives`: at the start, then after each iteration up to `last`."""
-    later = objectives[1:][np.isfinite(objectives[1:])]
-    below = len(later) > 3 and 0 < 1.5 * np.ptp(later) < later.min() - objectives[0]
-    below = below or objectives[0] == -np.inf
-    shown = later if below else np.append(later, objectives[0])
+    start, later = objectives[0], objectives[1:][np.isfinite(objectives[1:])]
+    first_jump_dominates = len(later) > 3 and 0 < 1.5 * np.ptp(later) < later.min() - start
+    below = bool(first_jump_dominates or start == -np.inf)
+    shown = later if below else np.append(later, start)
     low, high = (float(shown.min()), float(shown.max())) if len(shown) else (0, 0)
-    flat = high - low <= 1e-9 * abs(high)  # then the axis would only magnify rounding error
-    margin = max(0.1 * abs(high), 1) if flat else high - low
-    last = max(last, 1)
-    ticks = [0]
-    for tick in sorted({*(d * 10**power for power in range(7) for d in (1, 2, 5)), int(last)}):
+    span = _span(low, high, flat=max(0.1 * abs(high), 1))
+    limits = low - (0.3 if below else 0.1) * span, high + 0.1 * span
+    last, ticks = max(last, 1), [0]
+    round_numbers = {digit * 10**power for power in range(7) for digit in (1, 2, 5)}
+    for tick in sorted({*round_numbers, int(last)}):
         if tick <= last and np.sqrt(tick / last) - np.sqrt(ticks[-1] / last) > 0.09:
             ticks.append(tick)
-    return Curve(
-        (low - (0.3 if below else 0.1) * margin, high + 0.1 * margin), bool(below), last, ticks
-    )
+    return Curve(limits, below, last, ticks)
+
+
+def _span(low: float, high: float, flat: float) -> float:
+    """high − low, or `flat` if an axis of that length would only magnify rounding error."""
+    return high - low if high - low > 1e-9 * abs(high) else flat

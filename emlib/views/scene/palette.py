@@ -45,7 +45,7 @@ def colour(k: int, colours: Colours = COLOURS) -> str:
 
 
 def as_colours(colors: Any) -> Colours:
-    """Colours as matplotlib takes them, as codes such as "#1f7fcb". The usual ones follow on."""
+    """Any matplotlib colours as codes such as "#1f7fcb", filled up with the usual ones."""
     if colors is None:
         return COLOURS
     if isinstance(colors, str) or not np.iterable(colors):
@@ -61,11 +61,8 @@ def _code(given: Any) -> str:
     from matplotlib.colors import is_color_like, to_hex  # a page of plain codes needs no matplotlib
 
     if not is_color_like(given):
-        raise ValueError(
-            _("{given!r} is not a colour. Give a name such as 'teal', or '#1f7fcb'.").format(
-                given=given
-            )
-        )
+        problem = _("{given!r} is not a colour. Give a name such as 'teal', or '#1f7fcb'.")
+        raise ValueError(problem.format(given=given))
     return to_hex(given)
 
 

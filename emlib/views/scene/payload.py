@@ -21,13 +21,15 @@ from .story import Frame, Scene
 
 Json = dict[str, Any]
 
-HOPELESS = -1e300  # stands for −∞, which JSON lacks
+LOWEST = -1e300  # stands for −∞, which JSON lacks
 
 
 def payload(scene: Scene, title: str = "", labels: bool = False) -> Json:
     """Everything that the player shows, so that playing needs no word from Python."""
     trace, words, curve = scene.trace, scene.trace.model.notation, scene.curve
-    failure, (measure, sign) = trace.failure, scene.measure
+    failure = trace.failure
+    measure, sign = words.measure
+    # An iteration's two frames have the same shares, so only its first frame's are sent.
     shared = {frame.step.iteration: frame for frame in reversed(scene.frames) if frame.shares}
     return {
         "title": str(title),
@@ -49,7 +51,7 @@ def payload(scene: Scene, title: str = "", labels: bool = False) -> Json:
         "stage": _stage(scene, labels),
         "frames": [_frame(scene, frame) for frame in scene.frames],
         "shares": {str(iteration): _shares(scene, frame) for iteration, frame in shared.items()},
-        "tracks": [vars(track) | {"values": _holed(track.values)} for track in scene.tracks],
+        "tracks": [vars(track) | {"values": _with_nulls(track.values)} for track in scene.tracks],
         "pictures": _pictures(scene),
         "curve": {
             "limits": curve.limits,
@@ -57,7 +59,7 @@ def payload(scene: Scene, title: str = "", labels: bool = False) -> Json:
             "last": curve.last,
             "ticks": curve.ticks,
             "falls": trace.falls,
-            "start": max(trace[0].objective, HOPELESS),
+            "start": max(trace[0].objective, LOWEST),
             "sign": sign,
             "bounded": scene.bounded,
         },
@@ -65,9 +67,7 @@ def payload(scene: Scene, title: str = "", labels: bool = False) -> Json:
             "message": trace.message,
             "alarm": bool(failure or trace.falls),
             "component": failure.component if failure else None,
-            "points": _list(
-                np.flatnonzero(np.isin(scene.stage.rows, failure.rows if failure else ()))
-            ),
+            "points": _list(scene.collapsed_onto),
         },
         "notes": scene.notes,
     }
@@ -97,7 +97,7 @@ def _stage(scene: Scene, labels: bool) -> Json:
         "titles": stage.titles,
         "inFile": data.file_rows is not None,
         "rows": _list(stage.rows if data.file_rows is None else data.file_rows[stage.rows]),
-        "points": _holed(stage.points),
+        "points": _with_nulls(stage.points),
         "holed": _list(stage.holed),
         "first": int(stage.rows[0]),
         "limits": _list(stage.limits),
@@ -119,8 +119,8 @@ def _frame(scene: Scene, frame: Frame) -> Json:
         "phase": step.phase,
         "name": step.name,
         "caption": frame.caption,
-        "objective": max(step.objective, HOPELESS),
-        "before": max(scene.trace[max(frame.index - 1, 0)].objective, HOPELESS),
+        "objective": max(step.objective, LOWEST),
+        "before": max(scene.trace[max(frame.index - 1, 0)].objective, LOWEST),
         "bound": frame.bound if frame.bound is not None and np.isfinite(frame.bound) else None,
         "shapes": {
             "mu": _list(shapes.mu),
@@ -159,7 +159,8 @@ def _pictures(scene: Scene) -> Json | None:
     return {"png": distinct, "of": [distinct.index(picture) for picture in drawn]}
 
 
-def _holed(array: Array) -> Any:
+def _with_nulls(array: Array) -> Any:
+    """As lists, with None for NaN, which JSON lacks."""
     return np.where(np.isnan(array), np.array(None), array).tolist()
 
 

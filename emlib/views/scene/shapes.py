@@ -9,7 +9,7 @@ import numpy as np
 from ...data.dataset import Dataset
 from ...numerics import Array
 from ...runs.model import Components
-from .stage import Stage, counted
+from .stage import Stage, nonempty_rows
 
 RADII = (1, 2)  # the Mahalanobis radii of the ellipses, which hold 39% and 86% of a 2-D Gaussian
 
@@ -43,7 +43,10 @@ class Shares:
 def make_shapes(stage: Stage, components: Components) -> Shapes:
     """Project components onto the stage. A Gaussian's marginal is just its sub-matrix, (2.98)."""
     mu, pi, Sigma = components.mu[:, stage.dims], components.pi, components.Sigma
-    opacity = np.ones(len(mu)) if pi is None else np.sqrt(pi * max(len(pi) * 4, 25)).clip(0.08, 1)
+    opacity = np.ones(len(mu))
+    if pi is not None:
+        fades_below = min(0.04, 0.25 / len(pi))
+        opacity = np.sqrt(pi / fades_below).clip(0.08, 1)
     if stage.kind == "tiles":
         return Shapes(mu, opacity, pi)
     if Sigma is not None:
@@ -56,7 +59,8 @@ def make_shapes(stage: Stage, components: Components) -> Shapes:
 
 def make_shares(stage: Stage, data: Dataset, q: Any) -> Shares:
     """What an E step found, cut down to the stage: γ (N, K), or a q that holds it."""
-    gamma, bars, expected = getattr(q, "gamma", q), None, None
+    gamma = getattr(q, "gamma", q)
+    bars = expected = None
     if stage.edges is not None:
         x = data.X[:, stage.dims[0]]
         seen = ~np.isnan(x)
@@ -64,7 +68,7 @@ def make_shares(stage: Stage, data: Dataset, q: Any) -> Shares:
         bars = np.transpose(counts) / (seen.sum() * np.diff(stage.edges)[:, None])
     if not data.complete and len(stage.holed) and hasattr(q, "imputed"):
         expected = q.imputed[stage.rows[stage.holed]][:, stage.dims]
-    N_k = (gamma if data.complete else gamma[counted(data)]).sum(axis=0)
+    N_k = (gamma if data.complete else gamma[nonempty_rows(data)]).sum(axis=0)
     return Shares(gamma[stage.rows], N_k, bars, expected)
 
 
@@ -78,10 +82,9 @@ def bells(shapes: Shapes, limits: Array) -> tuple[Array, Array]:
     """On a line: places x (M,), dense enough for the narrowest, and π_k N(x | μ_k, σ_k²) (M, K)."""
     assert shapes.L is not None and shapes.pi is not None
     mu, sd = shapes.mu[:, 0], shapes.L[:, 0, 0]
-    x = np.union1d(
-        np.linspace(limits[0], limits[1], 200), mu + sd * np.linspace(-4, 4, 65)[:, None]
-    )
-    x = x[(limits[0] <= x) & (x <= limits[1])]
+    low, high = limits
+    x = np.union1d(np.linspace(low, high, 200), mu + sd * np.linspace(-4, 4, 65)[:, None])
+    x = x[(low <= x) & (x <= high)]
     return x, shapes.pi * np.exp(-(((x[:, None] - mu) / sd) ** 2) / 2) / (np.sqrt(2 * np.pi) * sd)
 
 

@@ -1,7 +1,7 @@
 """The part of a picture that stands still: which columns, which points, and the axes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import numpy as np
@@ -12,7 +12,7 @@ from ...numerics import Array
 from ...runs.model import Components
 from ...text.display import text_width
 from ...text.language import _
-from .palette import COLOURS, Colours, as_colours
+from .palette import Colours, as_colours
 
 MOST_POINTS = 2000  # more would slow the player, and the ink would only overlap
 MOST_TILES = 300
@@ -31,16 +31,16 @@ class Stage:
 
     kind: Literal["line", "series", "plane", "tiles", "blank"]
     dims: list[int]  # (d,) the columns of X that are drawn
-    titles: list[str]  # (d,) their names and units
     rows: NDArray[np.intp]  # (n,) the rows of X that are drawn
     points: Array  # (n, d), with NaN for a missing value
     limits: Array  # (d, 2)
-    equal: bool  # whether a unit is equally long on both axes
-    marginal: bool  # whether X has columns that are not drawn
-    notes: list[str]  # what is left out, for the picture to say
+    colours: Colours
+    titles: list[str] = field(default_factory=list)  # (d,) the columns' names and units
+    notes: list[str] = field(default_factory=list)  # what is left out, for the picture to say
+    equal: bool = False  # whether a unit is equally long on both axes
+    marginal: bool = False  # whether X has columns that are not drawn
     edges: Array | None = None  # on a line: the histogram's bins
     tile: tuple[int, int] | None = None  # as pictures: height and width
-    colours: Colours = COLOURS
 
     @property
     def holed(self) -> NDArray[np.intp]:
@@ -52,10 +52,8 @@ def blank_stage(columns: Columns = None, colors: Any = None) -> Stage:
     """The stage of a model whose X may be anything."""
     if columns is not None:
         raise ValueError(_("This model describes no components, so it has no columns to choose."))
-    rows, nothing = np.arange(0), np.empty((0, 0))
-    return Stage(
-        "blank", [], [], rows, nothing, nothing, False, False, [], colours=as_colours(colors)
-    )
+    nothing = np.empty((0, 0))
+    return Stage("blank", [], np.arange(0), nothing, nothing, as_colours(colors))
 
 
 def make_stage(
@@ -66,49 +64,29 @@ def make_stage(
     colors: Any = None,
 ) -> Stage:
     """Lay out `data`, with room for the components `around`. A sample includes the rows `keep`."""
-    (N, D), colours = data.X.shape, as_colours(colors)
+    N, D = data.X.shape
+    colours = as_colours(colors)
     in_order = around is not None and around.A is not None
     binary = D > 2 and bool(((data.X == 0) | (data.X == 1)).all())
     tile = data.image_shape or ((1, D) if binary else None)
     if tile and columns is None and data.complete and not in_order:
         rows, X = _sample(np.arange(N), MOST_TILES, keep), data.X
         limits = np.tile([X.min(), max(X.max(), X.min() + 1e-9)], (D, 1))
-        dims = list(range(D))
-        return Stage("tiles", dims, [], rows, X[rows], limits, True, False, [], None, tile, colours)
+        return Stage("tiles", list(range(D)), rows, X[rows], limits, colours, equal=True, tile=tile)
 
     dims = [0] if in_order and columns is None else chosen_columns(data, columns)
     X, units = data.X[:, dims], [data.units[d] for d in dims]
-    for d in np.compress(np.isnan(X).all(axis=0), dims):
-        problem = _("Column {name!r} is empty, so it cannot be drawn.")
-        raise ValueError(problem.format(name=data.columns[d]))
-    kind: Any = "plane" if len(dims) == 2 else "series" if in_order else "line"
-    notes = []
+    for d in dims:
+        if np.isnan(data.X[:, d]).all():
+            problem = _("Column {name!r} is empty, so it cannot be drawn.")
+            raise ValueError(problem.format(name=data.columns[d]))
+    kind: Any = "plane"
+    if len(dims) == 1:
+        kind = "series" if in_order else "line"
+    rows, notes = _stretch(N, keep) if kind == "series" else _scattered_rows(data, keep)
     if len(dims) < D:
-        notes.append(
-            _("Marginal on {shown} of {D} columns; the fit uses all {D}.").format(
-                shown=len(dims), D=D
-            )
-        )
-    if kind == "series":
-        first = max(min(min(keep, default=0) - MOST_STEPS // 2, N - MOST_STEPS), 0)
-        rows = np.arange(first, min(first + MOST_STEPS, N))
-        if len(rows) < N:
-            notes.append(
-                _("{shown} of the {N:,} steps; the fit uses all.").format(shown=len(rows), N=N)
-            )
-    else:
-        seen = np.flatnonzero(counted(data))
-        rows = _sample(seen, MOST_POINTS, keep)
-        if len(rows) < len(seen):
-            notes.append(
-                _("A sample of {shown:,} of {N:,} points; the fit uses all.").format(
-                    shown=len(rows), N=len(seen)
-                )
-            )
-        if len(seen) < N:
-            notes.append(
-                _("Empty rows are left out: {empty:,} of {N:,}.").format(empty=N - len(seen), N=N)
-            )
+        note = _("Marginal on {shown} of {D} columns; the fit uses all {D}.")
+        notes.insert(0, note.format(shown=len(dims), D=D))
     limits = _limits(X, dims, around)
     spans = np.ptp(limits, axis=1)
     return Stage(
@@ -126,13 +104,35 @@ def make_stage(
     )
 
 
-def counted(data: Dataset) -> Any:
+def _stretch(N: int, keep: Sequence[int]) -> tuple[NDArray[np.intp], list[str]]:
+    """The rows of a series to draw, centred on the first of `keep`, and a note of the rest."""
+    if N <= MOST_STEPS:
+        return np.arange(N), []
+    first = np.clip(min(keep, default=0) - MOST_STEPS // 2, 0, N - MOST_STEPS)
+    note = _("{shown} of the {N:,} steps; the fit uses all.").format(shown=MOST_STEPS, N=N)
+    return first + np.arange(MOST_STEPS), [note]
+
+
+def _scattered_rows(data: Dataset, keep: Sequence[int]) -> tuple[NDArray[np.intp], list[str]]:
+    """The rows to draw where their order does not matter, and notes of those left out."""
+    seen, N = np.flatnonzero(nonempty_rows(data)), len(data)
+    rows, notes = _sample(seen, MOST_POINTS, keep), []
+    if len(rows) < len(seen):
+        note = _("A sample of {shown:,} of {N:,} points; the fit uses all.")
+        notes.append(note.format(shown=len(rows), N=len(seen)))
+    if len(seen) < N:
+        note = _("Empty rows are left out: {empty:,} of {N:,}.")
+        notes.append(note.format(empty=N - len(seen), N=N))
+    return rows, notes
+
+
+def nonempty_rows(data: Dataset) -> Any:
     """(N,) whether anything is known of each row."""
     return np.full(len(data), True) if data.complete else ~np.isnan(data.X).all(axis=1)
 
 
 def shortened(name: str) -> str:
-    """A name that fits along an axis. The middle goes: it is often the end that tells two apart."""
+    """A name that fits along an axis. It loses its middle, as names often differ at the end."""
     widths = np.array([text_width(letter) for letter in name])
     if widths.sum() <= LONGEST_NAME:
         return name
@@ -177,12 +177,13 @@ def _limits(X: Array, dims: list[int], around: Components | None) -> Array:
 
 
 def _bins(x: Array) -> Array:
-    """Bins that are a whole number of the data's rounding steps wide, so that no comb appears."""
+    """Bins a whole number of the data's rounding steps wide. Others would alternate in height."""
     values = np.unique(x)
     if len(values) == 1:
         return values[0] + np.array([-0.02, 0.02]) * max(abs(values[0]), 1)
     width = np.ptp(values) / np.clip(2 * np.sqrt(len(x)), 12, 60)
     step = min(np.diff(values).min(), 3 * width)
-    width = step * np.ceil(width / step) if step > width / 100 else width
+    if step > width / 100:
+        width = step * np.ceil(width / step)
     first = values[0] - step / 2
     return first + width * np.arange((values[-1] - first) // width + 2)

@@ -9,8 +9,8 @@ import numpy as np
 
 from ...numerics import Array
 from ...runs.trace import Excerpt, Step, Trace, as_trace
+from ...text.display import signed
 from ...text.language import N_, _, ngettext
-from ...text.notation import Notation
 from .curve import Curve, Track, make_curve, make_tracks
 from .shapes import Shapes, Shares, bells, make_shapes, make_shares
 from .stage import Columns, Stage, blank_stage, make_stage
@@ -18,7 +18,6 @@ from .stage import Columns, Stage, blank_stage, make_stage
 MOST_ITERATIONS = 100
 FEWEST_ITERATIONS = 20  # where frames are costly, as when each is a picture of the model's own
 
-SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 HOLES = {
     "plane": N_("An incomplete row lies somewhere on its line, and is expected at its ring."),
     "line": N_("A row that lacks this column is expected at its ring."),
@@ -57,18 +56,19 @@ class Scene:
         return bool(self.trace.model.bound or self.trace.model.Q)
 
     @property
-    def measure(self) -> tuple[str, int]:
-        """What the curve is of, and the sign that turns the objective into that."""
-        return _measure(self.trace.model.notation)
+    def collapsed_onto(self) -> Any:
+        """Which of the stage's points a component collapsed onto."""
+        rows = self.trace.failure.rows if self.trace.failure else ()
+        return np.flatnonzero(np.isin(self.stage.rows, rows))
 
     def reading(self, step: Step[Any]) -> str:
         """Such as "log-likelihood −190.64"."""
-        name, sign = self.measure
+        name, sign = self.trace.model.notation.measure
         return f"{name} {signed(sign * step.objective, 5)}"
 
     @property
     def ceiling(self) -> float:
-        """On a line: the top of the density axis. The spike of a collapse goes through it."""
+        """On a line: the top of the density axis. A collapsed component's peak is cut off."""
         assert self.density is not None
         tallest, shapes = self.density.max(), self.frames[-1].shapes
         peak = 0 if shapes.L is None else bells(shapes, self.stage.limits[0])[1].sum(axis=1).max()
@@ -80,7 +80,7 @@ class Scene:
 
 
 def as_run(run: Run) -> tuple[Trace[Any], Sequence[int]]:
-    """A trace, and the steps of it to show. A slice never says that it is unfinished."""
+    """A trace, and the steps of it to show. A slice loses an ending that it does not reach."""
     if isinstance(run, Step):
         raise ValueError(_("Expected a trace, not one step. For that, take a slice: trace[3:4]."))
     if not isinstance(run, Excerpt):
@@ -88,7 +88,8 @@ def as_run(run: Run) -> tuple[Trace[Any], Sequence[int]]:
     if not run:
         raise ValueError(_("The slice is empty. The trace has {n} steps.").format(n=len(run.trace)))
     trace, indices = run.trace, sorted(run.indices)
-    if indices[-1] < len(trace) - 1 or (trace.status == "max_iter" and not trace.falls):
+    only_unfinished = trace.status == "max_iter" and not trace.falls  # as any slice may be
+    if indices[-1] < len(trace) - 1 or only_unfinished:
         trace = Trace(trace.steps[: indices[-1] + 1], "max_iter", "")
     return trace, indices
 
@@ -117,47 +118,48 @@ def make_scene(
     most: int = MOST_ITERATIONS,
 ) -> Scene:
     """Frames for the steps `indices`. By default that is all `among`, unless they are too many."""
-    notes, model = list(stage.notes), trace.model
+    notes = list(stage.notes)
     if indices is None:
         among = among or range(len(trace))
         indices = _thinned(trace, among, min(_affordable(trace, stage), most))
         if len(indices) < len(among):
-            shown, of = (len({(i + 1) // 2 for i in these} - {0}) for these in (indices, among))
-            notes.append(
-                _("{shown} of {of:,} iterations, thinning out as they go.").format(
-                    shown=shown, of=of
-                )
-            )
-
-    frames: list[Frame] = []
-    winners = shares = None
-    shapes = Shapes(np.empty((0, 0)), np.empty(0))
-    for index in indices:
-        step, moved = trace[index], None
-        follows = bool(frames) and frames[-1].index == index - 1
-        if model.components:
-            shapes = _shapes(trace, stage, step)
-            if step.phase == "E" or (step.phase == "M" and not follows):
-                q = step.q
-                shares = make_shares(stage, trace.data, q)
-                now = getattr(q, "gamma", q).argmax(axis=1)
-                moved = int((now != winners).sum()) if follows and winners is not None else None
-                winners = now
-        exact = step.phase == "E" and not model.readers_e_step and (model.bound or model.Q)
-        bound = step.objective if exact else step.bound  # the gap is zero by (9.72)
-        caption = _caption(model.notation, step, trace[max(index - 1, 0)].objective, moved)
-        frames.append(Frame(step, index, shapes, shares if index else None, bound, caption))
+            note = _("{shown} of {of:,} iterations, thinning out as they go.")
+            notes.append(note.format(shown=len(_iterations(indices)), of=len(_iterations(among))))
+    frames = _frames(trace, stage, indices)
     curve = make_curve(trace.objectives, (len(trace) - 1) / 2)
     density, tracks = None, list[Track]()
     if stage.edges is not None:
         density = np.histogram(trace.data.X[:, stage.dims[0]], stage.edges, density=True)[0]
     if stage.kind == "blank":
-        course = {*indices, *_thinned(trace, range(len(trace)), MOST_ITERATIONS)}
-        tracks, left_out = make_tracks(trace, sorted(course))
-        notes += [] if model.draw else left_out
+        whole_run = _thinned(trace, range(len(trace)), MOST_ITERATIONS)
+        tracks, left_out = make_tracks(trace, sorted({*indices, *whole_run}))
+        if not trace.model.draw:
+            notes += left_out
     if any(frame.shares and frame.shares.expected is not None for frame in frames):
         notes.append(_(HOLES[stage.kind]))
     return Scene(trace, stage, frames, curve, notes, density, tracks)
+
+
+def _frames(trace: Trace[Any], stage: Stage, indices: Sequence[int]) -> list[Frame]:
+    model = trace.model
+    frames: list[Frame] = []
+    clusters = shares = None
+    for index in indices:
+        step, moved = trace[index], None
+        follows = bool(frames) and frames[-1].index == index - 1
+        has_new_q = step.phase == "E" or (step.phase == "M" and not follows)
+        if model.components and has_new_q:
+            q = step.q
+            shares = make_shares(stage, trace.data, q)
+            before, clusters = clusters, getattr(q, "gamma", q).argmax(axis=1)
+            if follows and before is not None:
+                moved = int((clusters != before).sum())
+        gap_is_zero = step.phase == "E" and not model.readers_e_step and (model.bound or model.Q)
+        bound = step.objective if gap_is_zero else step.bound  # (9.72)
+        caption = _caption(step, trace[max(index - 1, 0)].objective, moved)
+        shapes = _shapes(trace, stage, step)
+        frames.append(Frame(step, index, shapes, shares if index else None, bound, caption))
+    return frames
 
 
 def spaced(last: int, count: int) -> list[int]:
@@ -170,14 +172,10 @@ def spaced(last: int, count: int) -> list[int]:
     return chosen
 
 
-def signed(value: float, digits: int = 6) -> str:
-    """A number as it would be printed in a book: −3.4×10⁻⁷."""
-    mantissa, _, power = f"{value + 0.0:.{digits}g}".replace("inf", "∞").partition("e")
-    raised = power and "×10" + str(int(power)).translate(SUPERSCRIPTS)
-    return mantissa.replace("-", "−") + raised
-
-
 def _shapes(trace: Trace[Any], stage: Stage, step: Step[Any]) -> Shapes:
+    """A component that is to collapse never fades."""
+    if stage.kind == "blank":
+        return Shapes(np.empty((0, 0)), np.empty(0))
     shapes = make_shapes(stage, step.components)
     if trace.failure and trace.failure.status == "collapsed":
         failing = np.arange(len(shapes.mu)) == trace.failure.component
@@ -194,18 +192,20 @@ def _affordable(trace: Trace[Any], stage: Stage) -> int:
     return int(np.clip(affordable, FEWEST_ITERATIONS, MOST_ITERATIONS))
 
 
+def _iterations(indices: Sequence[int]) -> list[int]:
+    return sorted({(index + 1) // 2 for index in indices} - {0})
+
+
 def _thinned(trace: Trace[Any], among: Sequence[int], count: int) -> list[int]:
-    iterations = sorted({(index + 1) // 2 for index in among} - {0})
+    """The steps of `count` iterations, with the start and the first fall of the objective."""
+    iterations = _iterations(among)
     kept = {0, *(iterations[n - 1] for n in spaced(len(iterations), count))}
     kept |= {index // 2 for index in trace.falls[:1]}
     return [index for index in among if (index + 1) // 2 in kept]
 
 
-def _measure(words: Notation) -> tuple[str, int]:
-    return (words.cost, -1) if words.cost else (words.objective, 1)
-
-
-def _caption(words: Notation, step: Step[Any], before: float, moved: int | None) -> str:
+def _caption(step: Step[Any], before: float, moved: int | None) -> str:
+    words = step.model.notation
     if step.phase == "start" and step.model.components is None:
         return _("The first guess, before any E step.")
     if step.phase == "start":
@@ -216,7 +216,7 @@ def _caption(words: Notation, step: Step[Any], before: float, moved: int | None)
         some = ngettext("{n:,} point changes sides.", "{n:,} points change sides.", moved)
         effect = some.format(n=moved) if moved else _("No point changes sides.")
         return f"{words.e_does} {effect}"
-    name, sign = _measure(words)
+    name, sign = words.measure
     change = sign * (step.objective - before)
     if math.isclose(step.objective, before, rel_tol=1e-12):
         effect = _("The {name} stays where it is.")

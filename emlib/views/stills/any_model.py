@@ -50,10 +50,11 @@ def pictures(scene: Scene) -> Iterator[bytes]:
             fig.tight_layout(pad=1.6)
             margins = {side: getattr(fig.subplotpars, side) for side in SIDES}
         canvas.draw()
-        image, buffer = Image.fromarray(np.asarray(canvas.buffer_rgba())[..., :3]), io.BytesIO()
-        image = image.quantize(128, Image.Quantize.FASTOCTREE)
+        image = Image.fromarray(np.asarray(canvas.buffer_rgba())[..., :3])
+        image = image.quantize(128, Image.Quantize.FASTOCTREE)  # many frames, so the quick way
         # Off-white paper would show as a box on the page.
         image.putpalette([255 if level > 250 else level for level in image.getpalette() or ()])
+        buffer = io.BytesIO()
         image.save(buffer, "png")
         yield buffer.getvalue()
 
@@ -73,18 +74,16 @@ def parameters(ax: Axes, step: Step[Any], size: float) -> None:
 def track(ax: Axes, scene: Scene, path: Track, until: int) -> None:
     """One part of the parameters over the run, faint beyond step `until`."""
     x, now = np.divide(path.indices, 2), path.indices.index(until)
-    taken: list[float] = []
+    labelled: list[float] = []  # the heights that have a label
     apart = np.ptp(path.limits) * pt(9) / 72 / inches(ax)[1]  # labels any closer would overlap
+    beside: Any = {"textcoords": "offset points", "va": "center", "fontsize": pt(8)}
     for j, (label, y) in enumerate(zip(path.labels, path.values.T, strict=True)):
         ink = colour(j, scene.stage.colours)
         ax.plot(x, y, color=ink, linewidth=1.2, alpha=0.25)
-        ax.plot(
-            x[: now + 1], y[: now + 1], "o-", color=ink, linewidth=2, markevery=[-1], mec="white"
-        )
-        if all(abs(y[now] - other) > apart for other in taken):
-            taken.append(y[now])
-            beside: Any = {"textcoords": "offset points", "va": "center"}
-            ax.annotate(label, (x[now], y[now]), (5, 0), color=MUTED, fontsize=pt(8), **beside)
+        ax.plot(x[: now + 1], y[: now + 1], "o-", color=ink, lw=2, markevery=[-1], mec="white")
+        if all(abs(y[now] - other) > apart for other in labelled):
+            labelled.append(y[now])
+            ax.annotate(label, (x[now], y[now]), (5, 0), color=MUTED, **beside)
     iteration_axis(ax, scene)
     ax.set_ylim(path.limits)
     ax.set_title(path.name, loc="left", color=INK, fontsize=pt(10), **as_typed())

@@ -11,12 +11,13 @@ from matplotlib.transforms import Affine2D, ScaledTranslation
 
 from ...data.dataset import Dataset
 from ...numerics import Array
+from ...text.display import signed
 from ...text.language import _
 from ..scene.palette import GREY, MARKERS, Colours, colour, rgb, tints
 from ..scene.shapes import RADII, Shapes, Shares, bells, ellipse
 from ..scene.stage import Stage, shortened
-from ..scene.story import Scene, signed
-from .style import ALARM, INK, MUTED, as_typed, inches, pt
+from ..scene.story import Scene
+from .style import ALARM, FAINT, INK, MUTED, RULE, as_typed, inches, pt
 
 MEMBERS = 4  # under each prototype, this many rows and columns of the pictures that it explains
 
@@ -58,9 +59,8 @@ def points(
     ink = np.tile(rgb(GREY), (n, 1)) if shares is None else tints(shares.gamma, stage.colours)
     kinds = np.zeros(n, dtype=int) if shares is None else shares.gamma.argmax(axis=1)
     if labelled is not None:
-        names, kinds = np.unique(
-            labelled.known_labels()[stage.rows].astype(str), return_inverse=True
-        )
+        labels = labelled.known_labels()[stage.rows].astype(str)
+        names, kinds = np.unique(labels, return_inverse=True)
         keys = [ax.scatter([], [], marker=marker(i), color=MUTED, s=22) for i in range(len(names))]
         shown = [shortened(labelled.shown(name)) for name in names[:10]]
         legend = ax.legend(keys[:10], shown, frameon=False, fontsize=pt(9), handletextpad=0.1)
@@ -68,10 +68,8 @@ def points(
             text.set(**as_typed())
     xy, holed = _places(stage, stage.points), stage.holed
     area = size * np.clip(400 / np.sqrt(n), 7, 48)
-    pen: Any = {
-        "zorder": 2,
-        "transform": ax.get_xaxis_transform() if stage.kind == "line" else ax.transData,
-    }
+    transform = ax.get_xaxis_transform() if stage.kind == "line" else ax.transData
+    pen: Any = {"zorder": 2, "transform": transform}
     if stage.kind == "series":
         ax.plot(*xy.T, color=MUTED, alpha=0.35, linewidth=0.5, zorder=1.5)
     for kind in np.unique(np.delete(kinds, holed)):
@@ -82,10 +80,8 @@ def points(
         lines = holed[~np.isnan(xy[holed]).all(axis=1)]
         ends = np.where(np.isnan(xy[lines, None]), stage.limits.T, xy[lines, None])
         faint = float(np.clip(2 / np.sqrt(len(holed)), 0.06, 0.5))
-        known = LineCollection(
-            list(ends), colors=ink[lines], linewidths=0.7, alpha=faint, gid="known"
-        )
-        ax.add_collection(known, autolim=False).set_zorder(1.5)
+        known = LineCollection(list(ends), colors=ink[lines], linewidths=0.7, alpha=faint)
+        ax.add_collection(known, autolim=False).set(zorder=1.5, gid="known")
     if shares is not None and shares.expected is not None:
         x, y = _places(stage, shares.expected).T
         ring: Any = {"facecolors": "none", "edgecolors": ink[holed], "gid": "expected"}
@@ -101,22 +97,19 @@ def _places(stage: Stage, values: Array) -> Array:
 def histogram(ax: Axes, stage: Stage, bars: Array, tinted: bool, top: float) -> None:
     """Bars (bins, K), each split among the components, above a strip left free for the points."""
     floors = np.cumsum(bars, axis=1) - bars
-    for k in range(bars.shape[1]):
+    for k, (floor, bar) in enumerate(zip(floors.T, bars.T, strict=True)):
         ink = colour(k, stage.colours) if tinted else GREY
-        heights = floors[:, k] + bars[:, k]
-        ax.stairs(
-            heights, stage.edges, baseline=floors[:, k], fill=True, color=ink, alpha=0.3, lw=0
-        )
+        ax.stairs(floor + bar, stage.edges, baseline=floor, fill=True, color=ink, alpha=0.3, lw=0)
     ax.set_ylim(-0.08 * top, top)
-    ax.axhline(0, color="#b9bec6", linewidth=0.8, zorder=1)
+    ax.axhline(0, color=RULE, linewidth=0.8, zorder=1)
 
 
 def components(ax: Axes, stage: Stage, shapes: Shapes, size: float = 1, pin: bool = True) -> None:
     """Ellipses, bell curves or bands, borders, and a numbered badge on each centre.
 
-    With `pin`, the badge of a centre beyond the stage waits at its edge, dotted.
+    With `pin`, a centre beyond the axes has its badge at their edge, dotted.
     """
-    line, limits = stage.kind == "line", stage.limits
+    line = stage.kind == "line"
     if shapes.L is not None and line:
         x, densities = bells(shapes, np.array(ax.get_xlim()))
         ax.plot(x, densities.sum(axis=1), color=INK, linewidth=1, linestyle=(0, (4, 2)), zorder=4)
@@ -134,50 +127,46 @@ def components(ax: Axes, stage: Stage, shapes: Shapes, size: float = 1, pin: boo
             ax.fill(*inner.T, **wash)
             ax.plot(*inner.T, linewidth=2 * size**0.5, gid=f"ellipse-{k}-{RADII[0]}", **pen)
             ax.plot(*outer.T, linewidth=1, dashes=(4, 2.5), gid=f"ellipse-{k}-{RADII[1]}", **pen)
-        outside = pin and (mu != mu.clip(*limits.T)).any()
-        if outside:
-            mu = mu.clip(*(limits + np.outer(np.ptp(limits, axis=1), [0.04, -0.04])).T)
-        where = (mu[0], 0) if line else tuple(mu)
-        if stage.kind == "series":
-            where = stage.rows[0] + 1.04 * len(stage.rows), mu[0]
-        badge = {"boxstyle": "circle,pad=0.22", "fc": "white", "ec": ink, "alpha": alpha}
-        ax.annotate(
-            str(k),
-            where,
-            ha="center",
-            va="center_baseline",
-            color=INK,
-            alpha=alpha,
-            fontsize=pt(8) * size**0.4,
-            fontweight="bold",
-            bbox={**badge, "linewidth": 1.5, "linestyle": ":" if outside else "-"},
-            zorder=6,
-        )
-    for ends in [] if shapes.borders is None else shapes.borders:
-        if line and np.isfinite(ends).all():
-            ax.axvline(ends[0, 0], color=MUTED, linewidth=1.2)
-        elif not line:
-            ax.plot(*ends.T, color=MUTED, linewidth=1.2, scalex=False, scaley=False)
+        _badge(ax, stage, k, mu, alpha, size, pin)
+    if shapes.borders is not None:
+        for ends in shapes.borders[np.isfinite(shapes.borders).all(axis=(1, 2))]:
+            if line:
+                ax.axvline(ends[0, 0], color=MUTED, linewidth=1.2)
+            else:
+                ax.plot(*ends.T, color=MUTED, linewidth=1.2, scalex=False, scaley=False)
+
+
+def _badge(ax: Axes, stage: Stage, k: int, mu: Array, alpha: float, size: float, pin: bool) -> None:
+    low, high = stage.limits.T
+    outside = pin and (mu != mu.clip(low, high)).any()
+    if outside:
+        mu = mu.clip(low + 0.04 * (high - low), high - 0.04 * (high - low))
+    if stage.kind == "series":
+        where = stage.rows[0] + 1.04 * len(stage.rows), mu[0]
+    else:
+        where = mu[0], 0 if stage.kind == "line" else mu[1]
+    ring: Any = {"boxstyle": "circle,pad=0.22", "fc": "white", "ec": colour(k, stage.colours)}
+    ring |= {"alpha": alpha, "linewidth": 1.5, "linestyle": ":" if outside else "-"}
+    font: Any = {"fontsize": pt(8) * size**0.4, "fontweight": "bold", "color": INK, "alpha": alpha}
+    ax.annotate(str(k), where, ha="center", va="center_baseline", bbox=ring, zorder=6, **font)
 
 
 def transitions(ax: Axes, A: Array, colours: Colours) -> None:
     """The matrix A (K, K) as shaded cells, with their numbers if there is room."""
-    K, inks = len(A), np.array([rgb(colour(k, colours)) for k in range(len(A))])
+    K = len(A)
+    inks = np.array([rgb(colour(k, colours)) for k in range(K)])
     ax.imshow((1 + 0.6 * A[:, :, None] * (inks - 1)).clip(0, 1), aspect="auto")
-    cell = np.multiply(inches(ax), 72 / K)
-    size = min(pt(9), cell[0] / 2.9, cell[1] / 1.2)
-    for (j, k), chance in np.ndenumerate(A) if size >= 5 else ():
-        ax.text(k, j, f"{chance:.2f}", ha="center", va="center_baseline", color=INK, fontsize=size)
+    width, height = np.multiply(inches(ax), 72 / K)  # of a cell, in points
+    size = min(pt(9), width / 2.9, height / 1.2)
+    if size >= 5:
+        for (j, k), p in np.ndenumerate(A):
+            ax.text(k, j, f"{p:.2f}", ha="center", va="center_baseline", color=INK, fontsize=size)
     ax.set(xticks=range(K), yticks=range(K))
     ax.xaxis.tick_top()
-    ax.tick_params(length=0, pad=2, labelsize=min(pt(8), cell[1]), labelcolor=MUTED)
-    ax.set_title(
-        _("A: from row\nto column") if cell[0] * K < pt(80) else _("A: from row to column"),
-        color=MUTED,
-        fontsize=pt(8),
-        pad=3,
-    )
-    ax.spines[:].set(visible=True, color="#d5d9de")
+    ax.tick_params(length=0, pad=2, labelsize=min(pt(8), height), labelcolor=MUTED)
+    title = _("A: from row\nto column") if width * K < pt(80) else _("A: from row to column")
+    ax.set_title(title, color=MUTED, fontsize=pt(8), pad=3)
+    ax.spines[:].set(visible=True, color=FAINT)
 
 
 def transitions_beside(ax: Axes, A: Array | None, colours: Colours) -> None:
@@ -193,46 +182,38 @@ def transitions_beside(ax: Axes, A: Array | None, colours: Colours) -> None:
 def paths(ax: Axes, centres: Array, opacity: Array, colours: Colours) -> None:
     """Where the centres (frames, K, 2) have been."""
     for k, alpha in enumerate(opacity):
-        ax.plot(
-            *centres[:, k].T, color=colour(k, colours), linewidth=1, alpha=0.7 * alpha, zorder=2.5
-        )
+        ink = colour(k, colours)
+        ax.plot(*centres[:, k].T, color=ink, linewidth=1, alpha=0.7 * alpha, zorder=2.5)
 
 
-def culprits(ax: Axes, scene: Scene) -> None:
+def ring_collapse(ax: Axes, scene: Scene) -> None:
     """Ring the points that a component collapsed onto."""
-    stage, failure = scene.stage, scene.trace.failure
-    if failure and stage.kind in ("plane", "series"):
-        x, y = _places(stage, stage.points)[np.isin(stage.rows, failure.rows)].T
+    stage = scene.stage
+    if scene.trace.failure and stage.kind in ("plane", "series"):
+        x, y = _places(stage, stage.points)[scene.collapsed_onto].T
         ax.scatter(x, y, s=110, facecolors="none", edgecolors=ALARM, linewidths=1, zorder=5)
 
 
 def tiles(ax: Axes, stage: Stage, shapes: Shapes, shares: Shares | None) -> None:
     """Each centre as a picture, above some of the pictures that it is most responsible for."""
     assert stage.tile is not None
-    (low, high), tall = stage.limits[0], max(stage.tile[0] / stage.tile[1], 0.25)
-    cell = 1 / MEMBERS
+    (height, width), (low, high) = stage.tile, stage.limits[0]
+    tall, cell = max(height / width, 0.25), 1 / MEMBERS  # a centre's picture is 1 wide
 
-    def show(values: Array, k: int, x: float, y: float, width: float) -> None:
-        strength = ((values - low) / (high - low)).clip(0, 1).reshape(*stage.tile or (), 1)
+    def show(values: Array, k: int, x: float, y: float, side: float) -> None:
+        strength = ((values - low) / (high - low)).clip(0, 1).reshape(height, width, 1)
         picture = 0.96 + strength * (rgb(colour(k, stage.colours)) * 0.85 - 0.96)
-        box = (x, x + width, y - width * tall, y)
+        box = (x, x + side, y - side * tall, y)
         ax.imshow(picture, extent=box, interpolation="nearest", alpha=shapes.opacity[k])
 
     for k, mu in enumerate(shapes.mu):
-        show(mu, k, 1.15 * k, 0, 1)
-        ax.text(
-            1.15 * k + 0.5, 0.04, f"k = {k}", ha="center", va="bottom", color=INK, fontsize=pt(9)
-        )
+        left = 1.15 * k
+        show(mu, k, left, 0, 1)
+        ax.text(left + 0.5, 0.04, f"k = {k}", ha="center", va="bottom", color=INK, fontsize=pt(9))
         members = [] if shares is None else stage.points[shares.gamma.argmax(axis=1) == k]
         for i, member in enumerate(members[: MEMBERS**2]):
             row, column = divmod(i, MEMBERS)
-            show(
-                member,
-                k,
-                1.15 * k + cell * (column + 0.04),
-                -tall * (1.1 + cell * row),
-                cell * 0.92,
-            )
+            show(member, k, left + cell * (column + 0.04), -tall * (1.1 + cell * row), cell * 0.92)
     ax.set(xlim=(-0.03, 1.15 * len(shapes.mu) + 0.3), ylim=(-2.12 * tall, 0.25))
 
 
@@ -258,24 +239,28 @@ def picture(
 
 def curve_axes(ax: Axes, scene: Scene) -> None:
     """Axes for the objective, with the whole run faintly in place."""
-    curve, (name, sign) = scene.curve, scene.measure
+    name, sign = scene.trace.model.notation.measure
     values = [sign * step.objective for step in scene.trace]
-    ax.plot(np.arange(len(values)) / 2, values, color="#d5d9de", linewidth=1.5)
+    ax.plot(np.arange(len(values)) / 2, values, color=FAINT, linewidth=1.5)
     iteration_axis(ax, scene)
-    ax.set(ylabel=name, ylim=sorted(sign * limit for limit in curve.limits))
+    ax.set(ylabel=name, ylim=sorted(sign * limit for limit in scene.curve.limits))
     ax.ticklabel_format(axis="y", useOffset=False)
-    if curve.start_is_below:
-        start = _("↓ starts at {value}") if sign > 0 else _("↑ starts at {value}")
-        start, y = start.format(value=signed(values[0], 4)), 0.03 if sign > 0 else 0.92
+    if scene.curve.start_is_below:
+        start, y = (
+            (_("↓ starts at {value}"), 0.03) if sign > 0 else (_("↑ starts at {value}"), 0.92)
+        )
+        start = start.format(value=signed(values[0], 4))
         ax.text(0.97, y, start, transform=ax.transAxes, ha="right", color=MUTED, fontsize=pt(9))
 
 
 def iteration_axis(ax: Axes, scene: Scene) -> None:
+    """A square-root axis, with those of the curve's ticks whose labels have room."""
     root = (lambda x: np.sign(x) * np.sqrt(abs(x)), lambda x: np.sign(x) * x**2)
     ax.set_xscale("function", functions=root)
     ticks, room = [0], inches(ax)[0] * 72 / pt(9)  # in ems
     for tick in scene.curve.ticks[1:]:
-        if (tick**0.5 - ticks[-1] ** 0.5) / scene.curve.last**0.5 * room > 0.7 * len(str(tick)):
+        distance = room * (tick**0.5 - ticks[-1] ** 0.5) / scene.curve.last**0.5
+        if distance > 0.7 * len(str(tick)):
             ticks.append(tick)
     ax.set_xticks(ticks)
     ax.set(xlim=(-0.0004 * scene.curve.last, 1.05 * scene.curve.last))
@@ -284,13 +269,16 @@ def iteration_axis(ax: Axes, scene: Scene) -> None:
 
 def curve(ax: Axes, scene: Scene, until: int, bound: bool) -> None:
     """The objective, and perhaps the bound, up to frame `until`."""
-    frames, (measure, sign) = scene.frames[: until + 1], scene.measure
-    x, y = [frame.index / 2 for frame in frames], [sign * frame.step.objective for frame in frames]
+    frames, words = scene.frames[: until + 1], scene.trace.model.notation
+    measure, sign = words.measure
+    x = [frame.index / 2 for frame in frames]
+    y = [sign * frame.step.objective for frame in frames]
     ax.plot(x, y, color=INK, linewidth=2, label=measure)
     if bound:
         bounds = sign * np.array([frame.bound for frame in frames], dtype=float)
         name = _("lower bound") if sign > 0 else _("upper bound")
-        name = _("γ held") if scene.trace.model.notation.objective_is_bound else name
+        if words.objective_is_bound:
+            name = _("γ held")
         ax.plot(x, bounds, color=colour(6), linewidth=1.3, dashes=(3, 1.5), label=name)
     ax.plot(x[-1], y[-1], "o", color=INK, markersize=6, markeredgecolor="white")
     falls = [index for index in scene.trace.falls if index <= frames[-1].index]

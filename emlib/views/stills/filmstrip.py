@@ -1,6 +1,7 @@
 """Filmstrips: a few steps of a run, side by side on one sheet."""
 
 from collections.abc import Callable, Sequence
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -29,17 +30,17 @@ def highlights(trace: Trace[Any], count: int = 6) -> list[int]:
     for share in np.linspace(0.2, 0.85, count - len(chosen)):
         target = 4 + 2 * np.searchsorted(progress, share * progress[-1:].sum())
         free = [index for index in range(len(trace)) if index not in chosen]
+        # The nearest M step, or E step once those are used up.
         chosen.append(min(free, key=lambda index: (index % 2, abs(index - target))))
     return sorted(chosen)
 
 
-def chosen(trace: Trace[Any], among: Sequence[int]) -> Sequence[int]:
+def _panels(trace: Trace[Any], among: Sequence[int]) -> Sequence[int]:
     """The highlights of a whole run. Of a slice, every step, or twelve that are evenly spaced."""
     if len(among) == len(trace) and (trace.message or len(among) > 12):
         return highlights(trace)
-    return [
-        among[i] for i in np.linspace(0, len(among) - 1, min(len(among), 12)).round().astype(int)
-    ]
+    places = np.linspace(0, len(among) - 1, min(len(among), 12))
+    return [among[round(place)] for place in places]
 
 
 def lay_out(
@@ -47,26 +48,25 @@ def lay_out(
 ) -> Figure:
     """The scene's frames on a `new` figure. A blank stage gets the run's curves under them."""
     stage, panels = scene.stage, len(scene.frames)
-    ncols = panels if panels <= 4 else 3 if panels <= 6 else 4
-    ncols = min(ncols, 2) if scene.frames[0].shapes.A is not None else ncols
-    nrows, width = -(-panels // ncols), min(9.6 / ncols, 4.6)
-    wide, tall = np.ptp(stage.limits, axis=1) if stage.kind == "plane" and stage.equal else (3, 2)
-    panel = min((width - 0.3) * tall / wide, 1.6 if stage.kind == "series" else 3)
-    if stage.kind == "blank" and scene.trace.model.draw is None:
-        panel = min(extent(table(scene.trace.params))[1] * pt(9) * 1.5, panel)
+    ncols = 3 if panels in (5, 6) else min(panels, 4)
+    if scene.frames[0].shapes.A is not None:  # each panel has a matrix beside it
+        ncols = min(ncols, 2)
+    nrows, width = ceil(panels / ncols), min(9.6 / ncols, 4.6)
     curves = 1 + len(scene.tracks) if stage.kind == "blank" and not bare else 0
-    across = curves if curves <= 3 else 2 if curves == 4 else 3
-    heights = [nrows * (panel + pt(0.55)), 2.2 * -(-curves // max(across, 1))]
-    natural = max(ncols * width, 3.2 * across), sum(heights) + 0.45
+    curve_rows = ceil(curves / 3)
+    curve_cols = ceil(curves / curve_rows) if curves else 0
+    heights = [nrows * (_panel_height(scene, width) + pt(0.55)), 2.2 * curve_rows]
+    natural = max(ncols * width, 3.2 * curve_cols), sum(heights) + 0.45
     title = wrapped(title, (size or natural)[0] - 0.4, pt(12))
-    size = size or (natural[0], natural[1] + height(title.partition("\n")[2], pt(12)))
+    later_lines = title.partition("\n")[2]
+    size = size or (natural[0], natural[1] + height(later_lines, pt(12)))
     fig = new(figsize=size, layout="constrained", facecolor="white")
     if title:
         fig.suptitle(title, color=INK, fontsize=pt(12), **as_typed())
     top: Any = fig
     if curves:
         top, bottom = top.subfigures(2, height_ratios=heights)
-        first, *others = grid(bottom, across, -(-curves // across), squeeze=False)[1].flat
+        first, *others = grid(bottom, curve_cols, curve_rows, squeeze=False)[1].flat
         draw.curve_axes(first, scene)
         first.lines[0].set(color=INK, linewidth=2)
         first.set_title(first.get_ylabel(), loc="left", color=INK, fontsize=pt(10))
@@ -76,6 +76,15 @@ def lay_out(
         for ax in others[len(scene.tracks) :]:
             ax.set_axis_off()
     return fill(list(grid(top, ncols, nrows, squeeze=False)[1].flat), scene, bare)
+
+
+def _panel_height(scene: Scene, width: float) -> float:
+    stage = scene.stage
+    wide, tall = np.ptp(stage.limits, axis=1) if stage.kind == "plane" and stage.equal else (3, 2)
+    most = 1.6 if stage.kind == "series" else 3
+    if stage.kind == "blank" and scene.trace.model.draw is None:  # it holds only a table
+        most = min(most, extent(table(scene.trace.params))[1] * pt(9) * 1.5)
+    return min((width - 0.3) * tall / wide, most)
 
 
 def fill(axes: list[Axes], scene: Scene, bare: bool = False) -> Figure:
@@ -95,7 +104,7 @@ def fill(axes: list[Axes], scene: Scene, bare: bool = False) -> Figure:
             ax.set_title("")  # one that the model's own picture has would lie on top of ours
             ax.set_title("\n".join(lines).strip(), fontsize=pt(9), color=INK, loc="left")
         if frame.index == len(trace) - 1:
-            draw.culprits(ax, scene)
+            draw.ring_collapse(ax, scene)
         if (place := ax.get_subplotspec()) and stage.kind not in ("tiles", "blank"):
             below = ax.get_xlabel()
             ax.label_outer()
@@ -106,7 +115,8 @@ def fill(axes: list[Axes], scene: Scene, bare: bool = False) -> Figure:
         ax.set_axis_off()
     fig = axes[0].get_figure(root=True)
     assert fig is not None
-    notes = " ".join([*scene.notes, trace.message if trace.failure or trace.falls else ""]).strip()
+    ending = trace.message if trace.failure or trace.falls else ""
+    notes = " ".join([*scene.notes, ending]).strip()
     if notes and not bare:
         text = wrapped(notes, fig.get_figwidth() - 0.4, pt(8.5))
         fig.supxlabel(text, fontsize=pt(8.5), color=MUTED, **as_typed())
@@ -127,5 +137,5 @@ def sheet(
 ) -> Figure:
     """The default filmstrip, on a figure that pyplot does not know of and so will not show."""
     trace, among = as_run(run)
-    scene = make_scene(trace, stage_for(trace, columns, colors), chosen(trace, among))
+    scene = make_scene(trace, stage_for(trace, columns, colors), _panels(trace, among))
     return lay_out(Lettered, scene, title, size, bare)

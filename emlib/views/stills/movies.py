@@ -26,17 +26,22 @@ def _progress(items: Iterable[T], total: int, shown: bool) -> Iterable[T]:
 
 
 def timeline(scene: Scene) -> list[tuple[int, float, int]]:
-    """(frame, t, ticks to hold it): slow enough to read at first, then ever brisker."""
+    """(frame, t, ticks to hold it): slow enough to read at first, then faster."""
     moments, last = [], len(scene.frames) - 1
     for i, frame in enumerate(scene.frames):
-        glides, rest = (10, 30) if i <= 4 else (4, 6) if i <= 18 else (1, 3)
-        moves = frame.step.phase == "M" or bool(len(scene.stage.holed) and 1 < i <= 18)
-        if i and moves and scene.stage.kind != "blank":
-            fractions = [n / glides for n in range(1, glides)]
-            moments += [(i, t * t * (3 - 2 * t), 1) for t in fractions]
-        # Late on, the two captions would only flicker: show whole iterations.
-        if frame.step.phase != "E" or i <= 18 or i == last:
-            moments.append((i, 1, 70 if i == last else rest))
+        late = i > 18
+        glide, rest = (10, 30) if i <= 4 else (4, 6)
+        if late:
+            glide, rest = 1, 3
+        # An E step moves the expected places of incomplete rows.
+        moves = frame.step.phase == "M" or (len(scene.stage.holed) > 0 and i > 1)
+        if i > 0 and moves and scene.stage.kind != "blank":
+            fractions = [n / glide for n in range(1, glide)]
+            moments += [(i, t * t * (3 - 2 * t), 1) for t in fractions]  # eased at both ends
+        if i == last:
+            moments.append((i, 1, 70))
+        elif not (late and frame.step.phase == "E"):  # the two captions would only flicker
+            moments.append((i, 1, rest))
     return moments
 
 
@@ -60,9 +65,8 @@ def write_gif(path: Path, slide: Slide, progress: bool) -> None:
     for i, picture in enumerate(sample):
         swatch.paste(picture, (0, i * height))
     palette = few_colours(swatch)
-    first, *rest = frames = [
-        p.quantize(palette=palette, dither=Image.Dither.NONE) for p in pictures
-    ]
+    frames = [picture.quantize(palette=palette, dither=Image.Dither.NONE) for picture in pictures]
+    first, *rest = frames
     # Pillow matches colours only roughly, and off-white paper would show as a box on a slide.
     colours, paper = palette.getpalette() or [], first.tobytes()[0]
     colours[3 * paper : 3 * paper + 3] = 255, 255, 255
@@ -101,3 +105,6 @@ def write_pdf(path: Path, slide: Slide, progress: bool) -> None:
 def write_numbered(paths: list[Path], slide: Slide, progress: bool) -> None:
     for i, path in _progress(enumerate(paths), len(paths), progress):
         slide.show(i).savefig(path, dpi=200)
+
+
+WRITERS = {".gif": write_gif, ".mp4": write_mp4, ".pdf": write_pdf}

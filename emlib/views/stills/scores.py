@@ -1,5 +1,7 @@
 """The picture of a `choose_k` result."""
 
+from typing import Any
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
@@ -21,8 +23,9 @@ TITLES = {
 
 
 def scores(selection: Selection, ax: Axes | None = None, *, score: str | None = None) -> Axes:
-    """A score against K, with a line for each covariance type, a ring round the best, and a cross
-    for each failed fit. `score` is one of TITLES: by default, the one that made the choice.
+    """A score against K for each covariance type, with the best ringed and failed fits crossed.
+
+    `score` is one of TITLES: by default, the one that made the choice.
     """
     score = as_choice(score or ("held_out" if selection.folds else "bic"), "score", list(TITLES))
     scored = [row for row in selection.rows if getattr(row, score) is not None]
@@ -37,13 +40,11 @@ def scores(selection: Selection, ax: Axes | None = None, *, score: str | None = 
         ink, marker = colour(TYPES.index(kind)), "osD^"[TYPES.index(kind)]
         ax.plot(Ks, values, marker=marker, markersize=5, color=ink, label=kind, gid=kind)
         failed = Ks[np.isnan(values)]
-        # A failed fit has no height, so its cross sits in a strip above the axes.
-        strip = offset_copy(
-            ax.get_xaxis_transform(), ax.get_figure(root=True), y=4 + 8 * i, units="points"
-        )
-        pen = {"color": ink, "transform": strip, "clip_on": False, "gid": f"{kind} failed"}
-        if len(failed):
-            ax.plot(failed, np.ones(len(failed)), "x", markeredgewidth=1.6, **pen)  # type: ignore[arg-type]
+        if len(failed):  # a failed fit has no height, so its cross sits in a strip above the axes
+            fig, y = ax.get_figure(root=True), 4 + 8 * i
+            strip = offset_copy(ax.get_xaxis_transform(), fig, y=y, units="points")
+            pen: Any = {"color": ink, "transform": strip, "clip_on": False, "gid": f"{kind} failed"}
+            ax.plot(failed, np.ones(len(failed)), "x", markeredgewidth=1.6, **pen)
     if len(scored) < len(selection.rows):
         ax.plot([], [], "x", color=MUTED, markeredgewidth=1.6, label=_("failed"))
     if score != "log_likelihood":
@@ -51,11 +52,8 @@ def scores(selection: Selection, ax: Axes | None = None, *, score: str | None = 
         best = min(scored, key=lambda row: sign * getattr(row, score))
         ax.plot(best.K, getattr(best, score), "o", ms=14, mfc="none", color=INK, gid="best")
     Ks = np.array([row.K for row in selection.rows])
-    ax.set(
-        xlabel=_("number of components K"),
-        ylabel=_(TITLES[score]),
-        xlim=(Ks.min() - 0.4, Ks.max() + 0.4),
-    )
+    ax.set(xlabel=_("number of components K"), ylabel=_(TITLES[score]))
+    ax.set_xlim(Ks.min() - 0.4, Ks.max() + 0.4)
     ax.xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     ax.legend(frameon=False, fontsize=pt(9))
     letter(ax)

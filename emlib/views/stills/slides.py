@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from itertools import pairwise
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -48,8 +49,8 @@ class Slide:
         self.figure = Lettered(figsize=size or SIZE, facecolor="white")
         self.width, top = map(float, self.figure.get_size_inches())
         self.em = em = pt(10) / 72
-        self.left, self.right, floor = 0.03 * self.width, 0.975 * self.width, 0.5 * em
-        top -= 0.9 * em
+        self.left, self.right = 0.03 * self.width, 0.975 * self.width
+        floor, top = 0.5 * em, top - 0.9 * em  # of the room that is still free
         if title:
             top -= self._paragraph(title, top, pt(12), color=INK) + 0.6 * em
         if not bare:
@@ -75,15 +76,16 @@ class Slide:
         """The font size at which every frame's numbers fit beside the picture."""
         sizes = [pt(11)]
         for board in self.boards:
-            (wide, tall), (wider, taller) = extent(board.rows), extent(board.results)
-            sizes += [BOARD * self.width / max(wide, wider), room / (tall + taller)]
+            widths, heights = zip(extent(board.rows), extent(board.results), strict=True)
+            sizes += [BOARD * self.width / max(widths), room / sum(heights)]
         return min(sizes)
 
     def _set_equations(self, floor: float, top: float) -> float:
-        """Returns the floor above them. They give way to worked numbers, and to the picture."""
+        """Put the equations on the floor if the rest still has room, and return the new floor."""
         words = self.scene.trace.model.notation
+        steps = {"E": words.E, "M": words.M}
         texts = {
-            phase: self._equations(getattr(words, phase)) for phase in "EM" if getattr(words, phase)
+            phase: self._equations(equations) for phase, equations in steps.items() if equations
         }
         heights = [text.get_window_extent().height / self.figure.dpi for text in texts.values()]
         needed = max(heights, default=-self.em) + self.em
@@ -104,29 +106,35 @@ class Slide:
         elif self.boards:
             widest = max(extent(rows)[0] for b in self.boards for rows in (b.rows, b.results))
             split = self.right - widest * self.board_size - 1.5 * em
-        self.room: Box = (0.1 * em, floor, split, top)
+        self.picture_box: Box = (0.1 * em, floor, split, top)
         if scene.stage.kind != "blank":
-            self.stage = self._plot(self.room, 0 if scene.stage.kind == "tiles" else 4.9)
-            draw.axes(self.stage, scene.stage)
+            self.picture = self._plot(self.picture_box, 0 if scene.stage.kind == "tiles" else 4.9)
+            draw.axes(self.picture, scene.stage)
 
-        self.readout, numbers = top, 0.0 if A is None else (2 * len(A) + 4) * em
+        self.top = top
+        numbers = 0.0 if A is None else (2 * len(A) + 4) * em  # the height that they would like
         if scene.stage.kind == "blank":
             numbers = extent(table(scene.trace.params))[1] * pt(10) + 1.2 * em
         under = min(numbers, 0.45 * (top - floor))
         ceiling = top - (3.2 if self.detailed and scene.bounded else 1.7) * em  # of the curve
-        self.curved = not (self.bare or self.boards) and ceiling - floor - under > 5 * em
-        if self.curved:
+        self.has_curve = not (self.bare or self.boards) and ceiling - floor - under > 5 * em
+        if self.has_curve:
             self.chart = self._plot((split, floor + under, self.right, ceiling), 6.3)
             draw.curve_axes(self.chart, scene)
-            self.chart.set_ylabel("")  # the readout above the curve names it
+            self.chart.set_ylabel("")  # the reading above the curve names it
         else:
             under = min(numbers, top - floor - 1.7 * em)
-        self.beside: Box = (split + 3 * em, floor + 0.5 * em, self.right, floor + under - 0.6 * em)
+        self.numbers_box: Box = (
+            split + 3 * em,
+            floor + 0.5 * em,
+            self.right,
+            floor + under - 0.6 * em,
+        )
         if A is not None:
-            left = split + (6.3 if self.curved else 2.5) * em
-            self.beside = (left, floor + 0.5 * em, self.right, floor + under - 3 * em)
+            left = split + (6.3 if self.has_curve else 2.5) * em
+            self.numbers_box = (left, floor + 0.5 * em, self.right, floor + under - 3 * em)
         elif self.boards:
-            self.beside = (split + 1.5 * em, floor, self.right, top)
+            self.numbers_box = (split + 1.5 * em, floor, self.right, top)
 
     def _axes(self, box: Box) -> Axes:
         left, bottom, right, top = box
@@ -137,11 +145,10 @@ class Slide:
                 "bare=True."
             )
             raise ValueError(problem)
-        share = np.divide(
-            [left, bottom, right - left, top - bottom], np.tile(self.figure.get_size_inches(), 2)
-        )
+        width, height = self.figure.get_size_inches()
+        place = left / width, bottom / height, (right - left) / width, (top - bottom) / height
         with look():
-            return dress(self.figure.add_axes(tuple(share)))
+            return dress(self.figure.add_axes(place))
 
     def _plot(self, box: Box, margin: float) -> Axes:
         """Axes with their labels inside `box`: `margin` ems are left for those on the left."""
@@ -158,7 +165,7 @@ class Slide:
         return height(text, size)
 
     def _caption(self, i: int, reached: bool = True) -> tuple[str, float]:
-        """With its font size. In a large font, a long one may come down to the usual size."""
+        """Frame i's caption and its font size, which shrinks towards 10.5 if the text is long."""
         frame, trace = self.scene.frames[i], self.scene.trace
         ending = trace.message if reached and frame.index == len(trace) - 1 else ""
         for size in np.linspace(pt(10.5), min(pt(10.5), 10.5), 6):
@@ -168,12 +175,12 @@ class Slide:
         return text, size
 
     def _equations(self, equations: tuple[tuple[str, str], ...]) -> Text:
-        """In as few lines as keep them legible."""
-        parts = [f"${tex}$" + (f"  ({number})" if number else "") for tex, number in equations]
-        parts = [part.replace(r"\frac", r"\dfrac") for part in parts]
-        parts = [
-            re.sub(r"(\\(sum|prod)_\w)", r"\1\\,", part) for part in parts
-        ]  # mathtext lacks the space
+        """The equations, in as few lines as keep them legible."""
+        parts = []
+        for tex, number in equations:
+            tex = tex.replace(r"\frac", r"\dfrac")
+            tex = re.sub(r"(\\(sum|prod)_\w)", r"\1\\,", tex)  # mathtext leaves no space there
+            parts.append(f"${tex}$  ({number})" if number else f"${tex}$")
         text = self._text(self.width / 2, 0, "", pt(14), ha="center", va="center", color=INK)
         text.set_math_fontfamily("stix")
         for count in range(1, len(parts) + 1):
@@ -200,29 +207,20 @@ class Slide:
         reached = i if t == 1 else i - 1
         ended = scene.frames[reached].index == len(trace) - 1
         if scene.stage.kind == "blank":
-            self._own(i)
+            self._any_model(i)
         else:
             self._mixture(i, t)
             if ended:
-                draw.culprits(self.stage, scene)
+                draw.ring_collapse(self.picture, scene)
         if self.bare:
             return self.figure
 
         if self.boards:
-            board, size, ax = self.boards[i], self.board_size, self._axes(self.beside)
-            ax.set_axis_off()
-            tall, taller = (size * extent(rows)[1] for rows in (board.rows, board.results))
-            stretch = min(inches(ax)[1] / (tall + taller), 1.35)
-            write_table(ax, board.rows, size, 0, stretch)
-            write_table(
-                ax, board.results, size, stretch * (tall + 0.3 * self.em), stretch, plain=True
-            )
+            self._board(self.boards[i])
         else:
             self._curve(reached)
-        name = frame.step.name
-        self._text(
-            self.left, self.heading, name[0].upper() + name[1:], pt(15), color=INK, weight="bold"
-        )
+        heading = frame.step.name[0].upper() + frame.step.name[1:]
+        self._text(self.left, self.heading, heading, pt(15), color=INK, weight="bold")
         ink = ALARM if ended and trace.message and (trace.failure or trace.falls) else MUTED
         caption = self._caption(i, t == 1)
         self._text(self.left, self.heading - 2.1 * self.em, *caption, color=ink, **as_typed())
@@ -230,18 +228,24 @@ class Slide:
             text.set_visible(phase == frame.step.phase)
         return self.figure
 
+    def _board(self, board: Blackboard) -> None:
+        size, ax = self.board_size, self._axes(self.numbers_box)
+        ax.set_axis_off()
+        rows, results = size * extent(board.rows)[1], size * extent(board.results)[1]  # heights
+        stretch = min(inches(ax)[1] / (rows + results), 1.35)
+        write_table(ax, board.rows, size, 0, stretch)
+        write_table(ax, board.results, size, stretch * (rows + 0.3 * self.em), stretch, plain=True)
+
     def _curve(self, reached: int) -> None:
         scene, bound = self.scene, self.detailed and self.scene.bounded
-        if self.curved:
+        if self.has_curve:
             draw.curve(self.chart, scene, reached, bound)
-        if self.curved and bound:
-            place: Any = {"loc": "lower right", "bbox_to_anchor": (1, 1), "borderaxespad": 0}
+        if self.has_curve and bound:
             dashed = self.chart.get_legend_handles_labels()[0][1:]  # the reading names the other
-            self.chart.legend(
-                handles=dashed, frameon=False, fontsize=pt(8.5), borderpad=0.1, **place
-            )
+            pen: Any = {"frameon": False, "fontsize": pt(8.5), "borderpad": 0.1, "borderaxespad": 0}
+            self.chart.legend(handles=dashed, loc="lower right", bbox_to_anchor=(1, 1), **pen)
         reading = scene.reading(scene.frames[reached].step)
-        self._text(self.right, self.readout, reading, pt(10), ha="right", color=INK)
+        self._text(self.right, self.top, reading, pt(10), ha="right", color=INK)
 
     def _mixture(self, i: int, t: float) -> None:
         scene, stage = self.scene, self.scene.stage
@@ -252,25 +256,25 @@ class Slide:
             if shapes.borders is not None:  # a blend of two borders is not the blend's border
                 shapes = replace(shapes, borders=borders(shapes.mu, stage.limits))
             shares = between(before.shares, shares, t) if before.shares and shares else shares
-        draw.picture(self.stage, scene, shapes, shares)
+        draw.picture(self.picture, scene, shapes, shares)
         if stage.kind == "plane":
             centres = scene.path(i if t == 1 else i - 1)
-            draw.paths(self.stage, centres, shapes.opacity, stage.colours)
+            draw.paths(self.picture, centres, shapes.opacity, stage.colours)
         if shapes.A is not None:
-            draw.transitions(self._axes(self.beside), shapes.A, stage.colours)
+            draw.transitions(self._axes(self.numbers_box), shapes.A, stage.colours)
 
-    def _own(self, i: int) -> None:
+    def _any_model(self, i: int) -> None:
         frame, tracks = self.scene.frames[i], self.scene.tracks
-        left, floor, right, top = self.room
+        left, floor, right, top = self.picture_box
         if not self.bare:
-            any_model.parameters(self._axes(self.beside), frame.step, pt(10))
+            any_model.parameters(self._axes(self.numbers_box), frame.step, pt(10))
         if frame.step.model.draw:
-            any_model.picture(
-                self._plot((left, floor, right, top - 1.5 * self.em), 4.9), frame.step
-            )
+            ax = self._plot((left, floor, right, top - 1.5 * self.em), 4.9)
+            any_model.picture(ax, frame.step)
             return
         across = 2 if len(tracks) > 2 else 1
-        wide, tall = (right - left) / across, (top - floor) / max(-(-len(tracks) // across), 1)
+        down = max(ceil(len(tracks) / across), 1)
+        wide, tall = (right - left) / across, (top - floor) / down
         for n, track in enumerate(tracks):
             x, y = left + wide * (n % across), top - tall * (n // across)
             ax = self._plot((x, y - tall, x + wide - 1.5 * self.em, y - 1.7 * self.em), 4.4)

@@ -79,7 +79,8 @@ def figure(
     """Like `plt.subplots`, in the lessons' style. `size` is in inches."""
     import matplotlib.pyplot as plt  # only here: exports and widgets need no window
 
-    size = size or ((6.0, 4.0) if ncols * nrows == 1 else (min(4.6 * ncols, 9.6), 3.3 * nrows))
+    if size is None:
+        size = (6.0, 4.0) if ncols * nrows == 1 else (min(4.6 * ncols, 9.6), 3.3 * nrows)
     fig = plt.figure(figsize=size, layout="constrained", FigureClass=Lettered)
     return grid(fig, ncols, nrows, **options)
 
