@@ -1,6 +1,6 @@
 """Time and peak memory of `load_table`, as Markdown rows for docs/benchmark.md.
 
-python scripts/benchmark_table.py
+python scripts/benchmark_table.py [ROWS]
 
 Each file has a row number, four measurements and a label, and is read in a fresh process. The
 peak is that whole process's, Python and pandas included. Linux or macOS.
@@ -58,6 +58,8 @@ if __name__ == "__main__":
     print("| file | rows | size | time | peak memory |\n|---|--:|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as folder:
         for kind, N in CASES:
+            if sys.argv[1:] not in ([], [str(N)]):
+                continue
             path = Path(folder) / ("table.xlsx" if kind == "xlsx" else "table.csv")
             alone(write, kind, N, path)
             seconds, peak = alone(read, N, path)

@@ -78,6 +78,8 @@ def _parser() -> ArgumentParser:
     add("--sheet", metavar="NAME", help=_("the sheet, if several hold numbers"))
     add("--header", type=_whole(0), metavar="ROW", help=_("the row of names, or 0 for none"))
     add("--decimal", choices=[".", ","], metavar="MARK", help=_('"." or ",", if it is in doubt'))
+    add("--skip-rows", nargs="*", type=_whole(1), metavar="ROW", help=_("default: the summaries"))
+    add("--skip-columns", nargs="*", metavar="NAME", help=_("default: the identifiers"))
     add = fit.add_argument_group(_("fitting")).add_argument
     add("-k", "-K", dest="K", type=_whole(1), help=_("the number of components; default: by BIC"))
     add("--max-k", type=_whole(1), default=6, metavar="K", help=_("the most that BIC tries (6)"))

@@ -54,3 +54,27 @@ def test_without_its_kernel_the_button_says_to_run_the_cell(lab, page):
     lab.open(page, name)
     notice.wait_for()
     assert "widget-view" not in (lab.folder / name).read_text()
+
+
+def test_run_all_keeps_the_file_until_it_is_removed_and_a_shutdown_shows(lab, page):
+    report = "print('holds', uploaded.data and uploaded.data.file)"
+    lab.open(page, lab.write("import emlib\nuploaded = emlib.upload()\nuploaded", report))
+    browsing.command(page, "notebook:run-all-cells")
+    with page.expect_file_chooser() as chooser:
+        page.get_by_text("Upload a table").click()
+    content = b"a,b\n1.5,2\n,9\n7,3\n8,5\n"
+    chooser.value.set_files({"name": "mine.csv", "mimeType": "text/csv", "buffer": content})
+    page.get_by_label("Drop", exact=True).click()
+    page.get_by_text("Dropped row 3").wait_for()
+    browsing.command(page, "notebook:run-all-cells")
+    page.get_by_text("holds mine.csv").wait_for()
+    page.get_by_text("Dropped row 3").wait_for()
+
+    page.get_by_text("Remove the file").click()
+    page.get_by_text("Choose a CSV").wait_for()
+    browsing.command(page, "notebook:run-all-cells")
+    page.get_by_text("holds None").wait_for()
+    page.get_by_text("Upload a table").wait_for()
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+    page.get_by_text("Run the cell in").wait_for()
+    assert page.get_by_text("Upload a table").count() == 0

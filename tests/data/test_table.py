@@ -16,6 +16,8 @@ CLEAN = HEAD + BODY
 LINES = CLEAN.splitlines()
 SUMS = ",".join(f"{total:.1f}" for total in X.sum(axis=0))
 MEANS = ",".join(f"{mean:.2f}" for mean in X.mean(axis=0))
+SDS = ",".join(f"{sd:.2f}" for sd in X.std(axis=0, ddof=1))
+LEAST, MOST = (",".join(map(str, ends)) for ends in (X.min(axis=0), X.max(axis=0)))
 
 
 def with_first_column(name, values):
@@ -60,24 +62,24 @@ SAME = {
     "trailing separators": CLEAN.replace("\n", ",\n"),
     "unnamed index": with_first_column("", range(30)),
     "unnamed index of a sample": with_first_column("", [7 * n % 97 for n in range(30)]),
-    "row numbers": with_first_column("flower", range(101, 131)),
-    "shuffled row numbers": with_first_column("flower", [7 * n % 30 for n in range(30)]),
-    "row numbers with gaps": with_first_column("flower", [n + n // 10 for n in range(30)]),
-    "row numbers that restart": with_first_column("flower", [n % 10 for n in range(30)]),
+    "row numbers": with_first_column("flower no.", range(101, 131)),
+    "shuffled row numbers": with_first_column("row", [7 * n % 30 for n in range(30)]),
+    "row numbers with gaps": with_first_column("#", [n + n // 10 for n in range(30)]),
+    "row numbers that restart": with_first_column("sample", [n % 10 for n in range(30)]),
     "serial numbers": with_first_column("Sample No.", [n * n for n in range(30)]),
     "identifiers": with_first_column("PlantID", [n * n // 7 for n in range(30)]),
     "Japanese identifiers": with_first_column("個体番号", [n * n for n in range(30)]),
-    "postcodes": with_first_column("where", [f"{n * n:05}" for n in range(30)]),
+    "postcodes": with_first_column("postcode", [f"{n * n:05}" for n in range(30)]),
     "dates": with_first_column("when", [f"{n + 1}.01.2024" for n in range(30)]),
     "dates as numbers": with_first_column("date", [45000 + 7 * n for n in range(30)]),
-    "a constant": with_first_column("year", [1935] * 30),
     "totals": CLEAN + SUMS + ",Total\n",
-    "totals with no word": CLEAN + SUMS + ",\n",
+    "names repeated": "\n".join([*LINES[:9], LINES[0], *LINES[9:]]),
+    "a second page": "\n".join(["Irises", *LINES[:9], "", "Irises", LINES[0], *LINES[9:]]),
     "totals first": HEAD + SUMS + ",Total\n" + BODY,
     "totals under the row numbers": with_first_column("n", range(30)) + f"\n合計,{SUMS},\n",
-    "statistics": CLEAN + f"\n{MEANS},Mean\n1,1,1,1,SD\n",
+    "statistics": CLEAN + f"\n{MEANS},Mean\n{SDS},SD\n",
     "statistics under the row numbers": with_first_column("n", range(30))
-    + f"\nMean,{MEANS},\nMin,1,1,1,1,\nMax,9,9,9,9,\n",
+    + f"\nMean,{MEANS},\nMin,{LEAST},\nMax,{MOST},\n",
     "subtotals": HEAD
     + "".join(
         "\n".join(LINES[1 + i : 11 + i])
@@ -120,7 +122,8 @@ def test_encodings(load, encoding, names):
 
 def test_notes_and_file_rows_account_for_everything(load):
     text = "Irises\n\n" + with_first_column("n", range(30)).replace("\n0,5.1", "\n,cm,cm,,,\n0,NA")
-    data = load(text + f"\nMean,{MEANS},\nSource: Anderson\n", drop_missing=True)
+    means = f"{X[1:, 0].mean():.2f},{MEANS.partition(',')[2]}"
+    data = load(text + f"\nMean,{means},\nSource: Anderson\n", drop_missing=True)
     assert data.file_rows.tolist() == list(range(6, 35))
     assert data.units == ("cm", "cm", "", "")
     assert data.notes == (
@@ -210,7 +213,9 @@ def test_first_column(load, text, options, values):
         (with_row(7, "5,about 3,1,1,a"), "Row 7, column 'sepal_width': 'about 3' is not a number"),
         (with_row(2, "x,y,z,w,a"), "Row 2, column 'sepal_length': 'x' is not a number"),
         (with_row(31, "x,y,z,w,a"), "Row 31, column 'sepal_length': 'x' is not a number"),
-        (with_row(9, LINES[0]), "Row 9, column 'sepal_length': 'sepal_length' is not a number"),
+        (CLEAN + "\nheight,mass\n1.5,60\n1.7,72", r"Row 33 \('height'\) seems to begin a second"),
+        (CLEAN + "\nBirds\na,b,c,d,e,f\n1,2,3,4,5,6", "Row 33 .* a second table"),
+        (CLEAN + "height,mass\n1.5,60\n1.7,72", "Row 32 .* a second table"),
         (with_row(7, "inf,3,1,1,a"), "Row 7, .*'inf' is not a number"),
         (with_row(7, "1_0,3,1,1,a"), "Row 7, .*'1_0' is not a number"),
         (with_row(7, "1e999,3,1,1,a"), "inf in file row 7, column 'sepal_length'"),
@@ -232,6 +237,8 @@ def test_first_column(load, text, options, values):
         ("sepal length width\n1.5 2\n2.5 7\n4 1", "more names than columns"),
         (with_row(7, '5,3,1,1,"a'), "quotation mark in row 7"),
         ('a,note\n1.5,x\n2.5,"\n3.5,y\n4.5,"\n9,z', "quotation mark in row 3"),
+        ("a,b\n1.5,2\n2,(3.5)\n7,(1)\n4,(8)", r"Row 3, column 'b': '\(3.5\)' is not a number"),
+        ("a,b\n1.5,2\n2,<0.5\n7,<0.5\n4,3-", "Row 3, column 'b': '<0.5' is not a number"),
         ("a\nabout 5\n1.5\n2\n7", "Row 2, column 'a': 'about 5' is not a number"),
         ("name,a\nAnn,lost\nBo,1.5\nCy,2\nDi,7", "Row 2, column 'a': 'lost' is not a number"),
         ("a;b\n7;1\n1.234;5\n12.000;3", "Row 3, column 'a': '1.234' may be 1.234 or 1234"),
@@ -267,6 +274,10 @@ def test_refusals_name_the_cause(load, text, message):
         ([], {"header": 99}, "Row 99 is empty"),
         ([], {"header": 31}, "no rows of data"),
         ([], {"header": True}, "whole number"),
+        ([], {"skip_rows": [1]}, "no data to skip in row 1"),
+        ([], {"skip_rows": [2.5]}, "whole number"),
+        ([], {"skip_rows": range(2, 32)}, "no rows of data"),
+        ([], {"skip_columns": ["petal_lenght"]}, "Did you mean 'petal_length'"),
         ([], {"decimal": ";"}, "no decimal mark"),
     ],
 )

@@ -115,3 +115,8 @@ def test_a_percentage_is_what_the_sheet_shows_as_in_a_csv(book):
     workbook.save(path)
     data = emlib.load_table(path, decimal=",")
     assert (data.X.tolist(), data.units[0]) == ([[12, 3], [7, 9], [12.345, 4]], "%")
+
+
+def test_a_column_of_text_may_hold_a_stored_number(book):
+    rows = [[*row, remark] for row, remark in zip(ROWS, ["remark", "wet", 2.5, "dry"], strict=True)]
+    assert emlib.load_table(book(data=rows)).X.tolist() == ROWS[1:]

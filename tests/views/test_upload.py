@@ -1,10 +1,13 @@
 """The upload button, given files as the browser would give them."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 
 import emlib
 from emlib.data.table import EXAMPLE
+from emlib.views.widgets import upload
 
 
 def send(widget, name, content):
@@ -110,3 +113,47 @@ def test_an_empty_file_and_a_huge_one_are_refused(widget):
     widget._receive(widget.form, {"name": "huge.csv", "size": 10**9, "offset": 0}, [])
     choose(widget, drop_missing=True)
     assert widget.message.startswith("huge.csv: It has 1,000,000,000 bytes, and the limit is")
+
+
+def offered(widget):
+    answers = widget.form.state["questions"][-1]["answers"]
+    return {text: options for text, options, _ in answers}
+
+
+def test_a_row_or_a_column_in_doubt_is_a_question(widget):
+    rows = [f"{4 + n},{n * n % 7}.5,p{n}" for n in range(15)]
+    send(widget, "a.csv", "\n".join(["age,b,who", *rows, "19,9.25,ALL"]).encode())
+    choose(widget, **offered(widget)["Data"])
+    assert widget.form.state["problem"]
+    choose(widget, **offered(widget)["Leave out"])
+    assert widget.data.X.shape == (16, 1) and ticks(widget) == {"age": False, "b": True}
+    choose(widget, **offered(widget)["Take"])
+    assert widget.data.X.shape == (16, 2) and ticks(widget) == {"age": True, "b": True}
+
+
+def test_a_summary_that_was_left_out_can_be_brought_back(widget):
+    send(widget, "a.csv", b"who,a\nAl,1.5\nBo,7\nCy,2\nTotal,10.5")
+    assert len(widget.data) == 3
+    choose(widget, **offered(widget)["Data"])
+    assert len(widget.data) == 4
+
+
+def test_a_cell_that_is_run_again_keeps_its_files_and_answers(monkeypatch):
+    def run(cell, buttons=1, **options):
+        request = {"header": {"msg_id": object()}, "metadata": {"cellId": cell}}
+        monkeypatch.setattr(upload, "get_ipython", lambda: SimpleNamespace(parent_header=request))
+        return [emlib.upload(**options) for _ in range(buttons)]
+
+    first, second = run("one", 2)
+    send(first, "a.csv", b"a,b\n1.5,2\n,9\n7,3\n8,5")
+    choose(first, drop_missing=True)
+    send(second, "bad.csv", b"a\n1.5\nlost\n7\n8")
+    assert run("another")[0].data is None
+    first, second = run("one", 2)
+    assert first.data.X.tolist() == [[1.5, 2], [7, 3], [8, 5]] and first.explorer is not None
+    with pytest.raises(ValueError, match=r"bad\.csv"):
+        _ = second.data
+    first, _ = run("one", 2, keep_missing=True)  # new arguments replace the old answers
+    assert len(first.data) == 4
+    send(first, "", b"")  # as from "Remove the file"
+    assert first.data is None and run("one", 2)[0].data is None

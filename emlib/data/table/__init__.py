@@ -1,11 +1,12 @@
 """`load_table`: a Dataset from the reader's own CSV, TSV or xlsx file. See docs/tables.md."""
 
+from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 
 from ...text.language import _
-from ..checks import as_choice, as_count
 from ..dataset import Table
+from .options import Options
 from .read_cells import BYTES, MAX_BYTES, refuse_past
 from .sheet import Sheet
 from .wording import Question
@@ -22,6 +23,8 @@ def load_table(
     sheet: str | None = None,
     header: int | None = None,
     decimal: str | None = None,
+    skip_rows: Sequence[int] | None = None,
+    skip_columns: Sequence[str] | None = None,
 ) -> Table:
     """Read a CSV, TSV or xlsx file. The result's `notes` say what was left out, and why.
 
@@ -32,23 +35,21 @@ def load_table(
     sheet         the sheet's name, if several hold numbers
     header        the row of names, counted from 1, or 0 for none; by default it is looked for
     decimal       "." or ",", if a column leaves it open whether 1,234 is more than a thousand
+    skip_rows     the rows to leave out, or [] for none; by default, totals and other summaries
+    skip_columns  the columns of numbers to leave out, or [] for none; by default, identifiers
     """
     if not isinstance(path, str | PathLike):
         problem = _("path must be a file's name, not a {kind}.")
         raise ValueError(problem.format(kind=type(path).__name__))
-    if not all(isinstance(name, str) for name in columns):
-        raise ValueError(_('Give the columns by name, one by one: load_table(path, "a", "b").'))
-    if drop_missing and keep_missing:
-        raise ValueError(_("Rows with a missing value can be dropped or kept, but not both."))
-    decimal = None if decimal is None else as_choice(decimal, "decimal mark", (".", ","))
-    header = None if header is None else as_count(header, "header", least=0)
+    options = Options(
+        columns, labels, drop_missing, keep_missing, sheet, header, decimal, skip_rows, skip_columns
+    )
     try:
         if not (file := Path(path).expanduser()).is_file():
             problem = _("This is a folder.") if file.is_dir() else _("There is no such file.")
             raise ValueError(problem)
         refuse_past(file.stat().st_size, MAX_BYTES, BYTES)
-        found = Sheet(file.name, file.read_bytes(), sheet, header, decimal)
-        return found.dataset(columns, labels, bool(drop_missing), bool(keep_missing))
+        return Sheet(file.name, file.read_bytes(), options).dataset(options)
     except Question as question:
         raise Question(f"{path}: {question.text}", question.answers) from None
     except (ValueError, OSError) as error:

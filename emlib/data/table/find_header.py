@@ -11,8 +11,10 @@ from .parse_numbers import Cells, count, decimal_mark, hold_numbers, is_missing,
 from .read_cells import SAMPLE, Grid
 from .wording import Question, listed, quoted, tidy
 
-# A spoilt number, such as "about 5", is no name and no unit.
-SPOILT = re.compile(r"^[^(\[/]*\b\d[^/]*$|^[+-]?inf(inity)?$", re.I)
+Mask = NDArray[np.bool_]
+
+# A mistyped number, such as "about 5" or "inf", which must not be taken for a name or a unit.
+MISTYPED = re.compile(r"^[^(\[/]*\b\d[^/]*$|^[+-]?inf(inity)?$", re.I)
 
 
 def find_table(grid: Grid, header: int | None) -> tuple[list[str], list[str], Grid]:
@@ -21,45 +23,55 @@ def find_table(grid: Grid, header: int | None) -> tuple[list[str], list[str], Gr
     if header and header not in rows:
         problem = _("Row {header} is empty, so it cannot hold the names.")
         raise ValueError(problem.format(header=header))
-    # Titles and names would outvote the numbers of a very short table, so look at its end too.
+    # A very short table has more titles and names than numbers, so look at its lower half too.
     numeric = hold_numbers(cells) | hold_numbers(cells[len(cells) // 2 :])
     if not numeric.any():
         problem = _("It has no column of numbers.") if len(rows) else _("The file is empty.")
         raise ValueError(problem)
 
-    given = int(np.searchsorted(rows, header or 0)), bool(header)
-    top, headed = _find_top(cells, numeric, rows) if header is None else given
-    start, end = top + headed, len(rows)
-    for i in range(len(rows) - 1, start, -1):
-        found, words = count(cells[i, numeric])
-        if found:
-            break
-        footnote = _is_title(cells[i]) and re.search(r"\W", cells[i, 0]) and end == i + 1
-        if footnote or (rows[i] > rows[i - 1] + 1 and (words or _is_title(cells[i]))):
-            end = i
-    above = _("Skipped {rows}, above the table ({example}).")
-    below = _("Skipped {rows}, below the table ({example}).")
-    for note, span in ((above, slice(top)), (below, slice(end, None))):
-        if len(rows[span]):
-            notes.append(note.format(rows=listed(rows[span]), example=quoted(*cells[span][0])))
-
-    names = units = [""] * len(numeric)
-    if headed:
-        names = [re.sub("^# (?!of )", "", tidy(cell)) for cell in cells[top]]  # numpy.savetxt's #
-        if start < end and _is_units(cells[start], numeric):
-            units = [re.sub(r"^[(\[（](.*)[)\]）]$|^[:-]+$", r"\1", tidy(c)) for c in cells[start]]
-            notes.append(_("Took row {row} as the units.").format(row=rows[start]))
-            start += 1
+    if header is None:
+        top, headed = _find_top(cells, numeric, rows)
     else:
+        top, headed = int(np.searchsorted(rows, header)), header > 0
+    start = top + headed
+    names, units, units_row = [""] * len(numeric), [""] * len(numeric), None
+    if not headed:
         note = _("There is no row of names: the data begin in row {row}.")
         notes.append(note.format(row=rows[start]))
+    elif top and (joined := _two_rows_of_names(cells[top - 1], cells[top])):
+        names, top = joined, top - 1
+    elif start < len(rows) and _is_units(cells[start], numeric):
+        names = _two_rows_of_names(cells[top], cells[start])
+        if not names:
+            names = _names(cells[top])
+            units = [re.sub(r"^[(\[（](.*)[)\]）]$|^[:-]+$", r"\1", tidy(c)) for c in cells[start]]
+            units_row = rows[start]
+        start += 1
+    else:
+        names = _names(cells[top])
+    end = _find_end(grid, numeric, start)
     if start == end:
         raise ValueError(_("It has names, but no rows of data."))
-    table = Grid(cells[start:end], rows[start:end], separator, notes)
+
+    repeats = _repeats_of_the_head(grid, numeric, start, end)
+    for note, skipped in (
+        (_("Skipped {rows}, above the table ({example})."), range(top)),
+        (_("Skipped {rows}, where the names are repeated ({example})."), repeats),
+        (_("Skipped {rows}, below the table ({example})."), range(end, len(rows))),
+    ):
+        if len(skipped):
+            notes.append(
+                note.format(rows=listed(rows[skipped]), example=quoted(*cells[skipped[0]]))
+            )
+    if units_row:
+        notes.append(_("Took row {row} as the units.").format(row=units_row))
     if len(names) == 1 and (blank := rows[end - 1] - rows[start] + 1 - (end - start)):
         note = _("Empty rows, which may be missing values, were skipped: {blank:,}.")
         notes.append(note.format(blank=blank))
-    names = _aligned(names, table) if headed and separator else names
+    body = np.setdiff1d(np.arange(start, end), repeats) if repeats else slice(start, end)
+    table = Grid(cells[body], rows[body], separator, notes)
+    if headed and separator:
+        names = _aligned(names, table)
     repeated = {name: n for name, n in Counter(names).items() if name and n > 1}
     for name, n in repeated.items():
         notes.append(_("{n} columns are called {name!r}.").format(n=n, name=name))
@@ -67,22 +79,44 @@ def find_table(grid: Grid, header: int | None) -> tuple[list[str], list[str], Gr
     return names, units, table
 
 
+def _names(row: Cells) -> list[str]:
+    return [re.sub("^# (?!of )", "", tidy(cell)) for cell in row]  # numpy.savetxt writes "# "
+
+
+def _two_rows_of_names(upper: Cells, lower: Cells) -> list[str]:
+    """Before,,After, over a,b,a,b gives "Before a" to "After b". Empty if one row will do."""
+
+    def distinct(names: list[str]) -> bool:
+        used = [name for name, cell in zip(names, lower, strict=True) if cell != ""]
+        return all(used) and len(set(used)) == len(used)
+
+    above, below = _names(upper), _names(lower)
+    joined, group = [], ""
+    for over, name in zip(above, below, strict=True):
+        group = over or group  # a merged cell has its text in its first column
+        joined.append(f"{group} {name}".strip() if name else over)
+    needed = not distinct(above) and not distinct(below)
+    return joined if needed and distinct(joined) else []
+
+
 def _is_title(row: Cells) -> bool:
+    """Words in the first cell, and nothing else."""
     return not (row[1:] != "").any() and count(row) == (0, 1)
 
 
-def _is_units(row: Cells, numeric: NDArray[np.bool_]) -> bool:
-    """Words (or dashes) over the numbers, and no name or class as a row of data has."""
-    over, beside = (list(map(str, row[where])) for where in (numeric, ~numeric))
+def _is_units(row: Cells, numeric: Mask) -> bool:
+    """Words or dashes over the numbers, and nothing in the columns of text that could be data."""
+    over, beside = list(map(str, row[numeric])), list(map(str, row[~numeric]))
     wordy = any(not is_missing(cell) or "-" in cell for cell in over)
     plain = all(re.fullmatch(r"(?i)\W*|[(\[（].*|units?|単位", cell) for cell in beside)
-    return wordy and plain and not any(is_number(cell) or SPOILT.search(cell) for cell in over)
+    return wordy and plain and not any(is_number(cell) or MISTYPED.search(cell) for cell in over)
 
 
-def _find_top(cells: Cells, numeric: NDArray[np.bool_], rows: NDArray[np.intp]) -> tuple[int, bool]:
+def _find_top(cells: Cells, numeric: Mask, rows: NDArray[np.intp]) -> tuple[int, bool]:
     """The index of the table's first row, and whether that holds names."""
     found, words = np.transpose([count(row) for row in cells[:SAMPLE, numeric]])
-    start = int(np.argmax((found > 0) * (1 + ((words == 0) & (2 * found > found.max())))))
+    clean = (words == 0) & (2 * found > found.max())  # mostly filled, and with numbers alone
+    start = int(np.argmax(clean if clean.any() else found > 0))
     # Rows with gaps or stray words may come before the first clean one; they are data too.
     title = [len(row) > 1 and _is_title(row) for row in cells[: start + 1]]
     while start and (found[start - 1] >= words[start - 1] or title[start - 1]):
@@ -95,27 +129,68 @@ def _find_top(cells: Cells, numeric: NDArray[np.bool_], rows: NDArray[np.intp]) 
             raise Question(text.format(row=rows[start]), answers)
         return start, False
     top = start - 1
-    if top and rows[top - 1] == rows[top] - 1 and not title[top - 1]:
-        # Two rows of words. The fuller has the names; in a tie the lower is units or spoilt data,
-        # unless these are a title and a name over a single column.
-        upper, lower = ([str(cell) for cell in cells[i] if cell != ""] for i in (top - 1, top))
-        name = len(lower) == 1 and re.match(r"\w..", lower[0]) and not SPOILT.search(lower[0])
-        top -= (len(upper), len(set(upper)), not name) > (len(lower), len(set(lower)), False)
+    adjoining = top and rows[top - 1] == rows[top] - 1 and not title[top - 1]
+    if adjoining and _upper_has_the_names(cells[top - 1], cells[top]):
+        top -= 1
     return top, True
+
+
+def _upper_has_the_names(upper: Cells, lower: Cells) -> bool:
+    """Of two rows of words, the fuller has the names. In a tie, the lower is taken for units."""
+    above, below = upper[upper != ""].tolist(), lower[lower != ""].tolist()
+    if len(above) == len(below) == 1:  # "height" over "cm", or "Pupils" over "age"
+        return not re.match(r"\w..", word := str(below[0])) or bool(MISTYPED.search(word))
+    return (len(above), len(set(above))) >= (len(below), len(set(below)))
 
 
 def _may_be_names(cells: Cells) -> bool:
     """Years, wavelengths and pandas's 0, 1, 2 run in order, and are unlike what is below them."""
     X = np.transpose([numbers(column, decimal_mark(column) or ".") for column in cells.T])
-    given = ~np.isnan(X[0])
-    x, below, steps = X[0, given], X[1:, given], np.diff(X[0, given])
-    if len(X) < 2 or not (steps * steps[:1] > 0).all():
+    x, below, steps = X[0], X[1:], np.diff(X[0][~np.isnan(X[0])])
+    if len(X) < 2 or not ((steps > 0).all() or (steps < 0).all()):
         return count(cells[0])[1] > 0
     low, high = np.fmin.reduce(below), np.fmax.reduce(below)
-    apart = len(X) > 3 and (abs(x - (low + high) / 2) > high - low).all()
-    even = len(set(steps)) == 1 and (steps[0] == 1 or len(steps) > 1)
-    unlike = even or (len(x) > 1 and (abs(x - 2000) <= 100).all()) or np.mean(below % 1 > 0) > 0.8
-    return bool(not given.all() or apart or (unlike and all(str(c).isdigit() for c in cells[0])))
+    far_away = len(X) > 3 and (abs(x - (low + high) / 2) > high - low).all()
+    evenly_spaced = len(set(steps)) == 1 and (steps[0] == 1 or len(steps) > 1)
+    years = len(x) > 1 and (abs(x - 2000) <= 100).all()
+    over_fractions = np.mean(below % 1 > 0) > 0.8
+    whole = all(str(cell).isdigit() for cell in cells[0])
+    unlike = far_away or (whole and (evenly_spaced or years or over_fractions))
+    return bool(unlike or np.isnan(x).any())
+
+
+def _find_end(grid: Grid, numeric: Mask, start: int) -> int:
+    """The index after the last row of data. Footnotes follow it, or words after a blank row."""
+    cells, rows, end = grid.cells, grid.rows, len(grid.rows)
+    for i in range(end - 1, start, -1):
+        found, words = count(cells[i, numeric])
+        if found:
+            break
+        footnote = _is_title(cells[i]) and re.search(r"\W", cells[i, 0]) and end == i + 1
+        after_gap = rows[i] > rows[i - 1] + 1
+        if footnote or (after_gap and (words or _is_title(cells[i]))):
+            end = i
+    return end
+
+
+def _repeats_of_the_head(grid: Grid, numeric: Mask, start: int, end: int) -> list[int]:
+    """Rows that repeat one from above the data. Other names among the data are refused."""
+    cells, rows = grid.cells, grid.rows
+    head = {tuple(row) for row in cells[:start]}
+    column = cells[:, numeric.argmax()]
+    words = {cell for cell in {*column} if isinstance(cell, str) and not re.search(r"^\W*\d", cell)}
+    repeats = []
+    for i in (i for i in range(start + 1, end) if column[i] in words):
+        found, n_words = count(cells[i, numeric])
+        if tuple(cells[i]) in head:
+            repeats.append(i)
+        elif not found and i < end - 1 and n_words > (0 if rows[i] > rows[i - 1] + 1 else 1):
+            problem = _(
+                "Row {row} ({example}) seems to begin a second table. Save each table in a file "
+                "or a sheet of its own."
+            )
+            raise ValueError(problem.format(row=rows[i], example=quoted(*cells[i])))
+    return repeats
 
 
 def _aligned(names: list[str], table: Grid) -> list[str]:
@@ -123,14 +198,16 @@ def _aligned(names: list[str], table: Grid) -> list[str]:
     last = max(j for j, name in enumerate(names) if name)
     if table.separator == " " and not (table.cells[:, last] != "").any():
         raise ValueError(_("Spaces separate its columns, but there are more names than columns."))
-    if not (beyond := (table.cells[:, last + 1 : last + 2] != "").any(axis=1)).any():
+    too_long = (table.cells[:, last + 1 : last + 2] != "").any(axis=1)
+    if not too_long.any():
         return names
-    first, i = table.cells[:, 0], beyond.argmax()
-    distinct = len(set(first)) == len(first) and all(c.isdigit() or not is_number(c) for c in first)
-    if beyond.all() and last + 2 == len(names) and distinct and table.separator != ",":
+    first = table.cells[:, 0]
+    row_names = len({*first}) == len(first) and all(c.isdigit() or not is_number(c) for c in first)
+    if too_long.all() and last + 2 == len(names) and row_names and table.separator != ",":
         return ["", *names[:-1]]  # R's write.table gives the row names no heading
     problem = _(
         "Row {row} has more cells than there are names. Name the column after {name!r}, or put "
         "quotation marks round any value with {separator!r} in it."
     )
-    raise ValueError(problem.format(row=table.rows[i], name=names[last], separator=table.separator))
+    row = table.rows[too_long.argmax()]
+    raise ValueError(problem.format(row=row, name=names[last], separator=table.separator))

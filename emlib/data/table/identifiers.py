@@ -1,4 +1,4 @@
-"""Columns of whole numbers that name things, and measure nothing."""
+"""Columns of numbers that measure nothing. A column is one if its name and its numbers say so."""
 
 import re
 from unicodedata import normalize
@@ -8,27 +8,42 @@ import numpy as np
 from ...numerics import Array
 from .parse_numbers import Cells
 
-CODE = re.compile(r"(.* )?(id|code|zip|date|timestamp)|.*(番号|コード|日付)|postcode")
+ID = re.compile(r"(.* )?id|(customer|user|patient|sample|subject)id|.*番号")
+CODE = re.compile(r"(.* )?(code|zip|date|timestamp)|postcode|.*(コード|日付)")
+SERIAL = re.compile(r"(.* )?(no|nr|number|row|#)|n|index|sample|subject|participant|unnamed \d+")
 CLASS = re.compile("label|class|target|species|group|cluster")
-SERIAL = re.compile(r"(.* )?(no|nr|number|row|#)|index|unnamed \d+")
 
 
-def identifies(name: str, cells: Cells, values: Array, first: bool) -> bool:
-    """Whether a column holds row numbers or codes. `first`: it leads other columns of numbers."""
-    values, sample = values[~np.isnan(values)], [str(cell) for cell in cells[:1000]]
-    N, steps, gaps = len(values), np.diff(values), np.diff(np.sort(values))
-    if N < 2 or (values % 1).any():
-        return False
-    # As separate words: "PlantID" is "plant id", and "患者No." is "患者 no".
-    name = re.sub(r"(?<=[^A-Z])(?=[A-Z])|[\s_.:-]+", " ", normalize("NFKC", name))
-    name = " ".join(name.lower().split())
-    counts = np.mean(steps == 1) >= 0.8 and (N >= 10 or (N >= 4 and values[0] in (0, 1)))
-    shuffled = N >= 10 and gaps.all() and np.mean(gaps == 1) >= 0.8
-    # A table may also be sorted by a measurement, but that has ties, a tail, or a unit.
-    rises = N >= 8 and (steps > 0).all() and all(cell.isdigit() for cell in sample if cell)
-    even = " " not in name and np.ptp(np.percentile(values, [25, 75])) > 0.3 * np.ptp(values)
-    serial = rises and (name.endswith("id") or (first and (even or np.median(steps) <= 3)))
-    named = CODE.fullmatch(name) or CLASS.fullmatch(name) or (gaps.all() and SERIAL.fullmatch(name))
-    quantity = re.search(r" (of|to|per) ", name)  # lines of code, sales to date
-    padded = any(re.fullmatch(r"0\d+", cell) for cell in sample)
-    return bool(counts or shuffled or padded or ((serial or named) and not quantity))
+def as_words(name: str) -> str:
+    """A name in separate small words: "PlantID" is "plant id", and "患者No." is "患者 no"."""
+    spaced = re.sub(r"(?<=[^A-Z])(?=[A-Z])|[\s_.:-]+", " ", normalize("NFKC", name))
+    return " ".join(spaced.lower().split())
+
+
+def signs_of_identifier(name: str | None, cells: Cells, x: Array, first: bool) -> int:
+    """2 if both the name and the numbers x are those of an identifier, 1 if either is, else 0.
+
+    `name` is "" for a blank among names, and None in a table that has no names.
+    `first` says that the column leads the other columns of numbers.
+    """
+    x, words = x[~np.isnan(x)], as_words(name or "")
+    if re.search(" (of|to|per) ", words):  # "lines of code" and "sales to date" are quantities
+        return 0
+    if (x % 1).any():
+        return int(name == "")
+    gaps = np.diff(np.sort(x))
+    rising = (np.diff(x) > 0).all()
+    counting = len(x) > 1 and (np.mean(np.diff(x) == 1) >= 0.8 or np.mean(gaps == 1) >= 0.8)
+    if ID.fullmatch(words) or CODE.fullmatch(words):
+        return 2
+    if name == "":
+        return 2 if counting or gaps.all() else 1
+    if CLASS.fullmatch(words):
+        return 2 if len(np.unique(x)) <= 20 else 1
+    if SERIAL.fullmatch(words) and (rising or counting):
+        return 2
+    # In a very short table, a measurement often rises by chance.
+    in_order = len(x) >= 8 and (counting or (rising and first))
+    from_one = len(x) >= 4 and x[0] in (0, 1) and (np.diff(x) == 1).all()
+    padded = any(re.fullmatch(r"0\d+", str(cell)) for cell in cells[:1000])
+    return int(in_order or from_one or padded or bool(SERIAL.fullmatch(words) and gaps.all()))

@@ -48,7 +48,7 @@ def is_number(cell: Cell) -> bool:
     return not (isnan(number(cell, ".")) and isnan(number(cell, ",")))
 
 
-def count(cells: Cells) -> tuple[int, int]:
+def count(cells: Iterable[Cell]) -> tuple[int, int]:
     """How many of these cells are numbers, and how many are words."""
     kinds = [is_number(cell) for cell in cells if not is_missing(cell)]
     return kinds.count(True), kinds.count(False)
@@ -56,9 +56,14 @@ def count(cells: Cells) -> tuple[int, int]:
 
 def hold_numbers(cells: Cells) -> NDArray[np.bool_]:
     """For each column, whether at least half of its values are numbers, going by an even sample."""
-    filled = map(np.flatnonzero, (cells != "").T)
-    counts = (count(cells[rows[:: len(rows) // 200 + 1], j]) for j, rows in enumerate(filled))
-    return np.array([found >= max(words, 1) for found, words in counts], dtype=bool)
+    numeric = []
+    for column in cells.T:
+        filled = column[column != ""]
+        sample = filled[:: len(filled) // 200 + 1]
+        # (5), 5- and <5 count, so that their column is refused by its cell and not lost as text.
+        found, words = count(c if is_number(c) else str(c).strip("()<>≤≥~*-") for c in sample)
+        numeric.append(found >= max(words, 1))
+    return np.array(numeric, dtype=bool)
 
 
 def numbers(cells: Cells, decimal: str) -> Array:

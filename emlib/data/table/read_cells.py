@@ -6,11 +6,11 @@ import re
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator
-from itertools import filterfalse, islice
+from contextlib import suppress
+from itertools import islice
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
-import chardet
 import numpy as np
 from numpy.typing import NDArray
 
@@ -22,7 +22,7 @@ from .wording import Question
 MAX_BYTES = 250_000_000  # of text, or of a workbook once unpacked
 MAX_CELLS = 20_000_000
 SAMPLE = 200  # the rows that are enough to tell a separator, or a sheet of data from one of notes
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp932", "cp1252"]
+ENCODINGS = ["utf-16", "cp932", "cp1252"]
 BYTES = N_("It has {count:,} bytes, and the limit is {limit:,}.")
 UNPACKED = N_("It has {count:,} bytes once unpacked, and the limit is {limit:,}.")
 CELLS = N_("It has {count:,} or more cells, and the limit is {limit:,}.")
@@ -51,14 +51,22 @@ def read_grid(name: str, content: bytes, sheet: str | None, decimal: str | None)
         raise _unreadable(_("{suffix} files cannot be read.").format(suffix=suffix))
     if sheet is not None:
         raise ValueError(_("Only an .xlsx file has sheets to choose from."))
+    return _read_text(re.sub("\r\n?", "\n", _decode(content)), decimal)
+
+
+def _decode(content: bytes) -> str:
+    with suppress(UnicodeError):
+        return content.decode("utf-8-sig")
+    import chardet  # only now, because the site reads UTF-8 without it
+
     # Among thousands of digits the few letters that tell would be lost, so chardet sees only them.
-    lines = list(islice(filterfalse(bytes.isascii, content.splitlines()), 1000))
+    lines = islice((line for line in content.splitlines() if not line.isascii()), 1000)
     cells = dict.fromkeys(re.split(b"[,;\t]", b",".join(lines)))
     telling = b"\n".join(cell for cell in cells if not cell.isascii())
     found = chardet.detect(telling, include_encodings=ENCODINGS, no_match_encoding="cp932")
     try:
-        return _read_text(re.sub("\r\n?", "\n", content.decode(str(found["encoding"]))), decimal)
-    except UnicodeError:
+        return content.decode(str(found["encoding"]))
+    except (UnicodeError, LookupError):  # chardet finds no encoding for a binary file
         raise _unreadable(_("It is not UTF-8, UTF-16, Shift-JIS or Windows-1252.")) from None
 
 
@@ -93,9 +101,10 @@ def _read_text(text: str, decimal: str | None) -> Grid:
         raise _unreadable(problem.format(line=text.count("\n", 0, text.index("\0")) + 1))
     lines = [line[0] for line in islice(re.finditer(r"(?m)^.*\S.*", text), SAMPLE)]
     separator = _separator(lines, decimal)
-    refuse_past(text.count(separator) * (separator != " "), MAX_CELLS, CELLS)
     if separator == " ":  # numpy.savetxt puts "# " before the names
         text = re.sub(r"(?m)^ *# *(?=[^\W\d])|^ +| +$", "", text)
+    else:
+        refuse_past(text.count(separator), MAX_CELLS, CELLS)
     source = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8")  # a quarter of StringIO's size
     return _grid(_split(source, separator), separator, [])
 
@@ -105,9 +114,9 @@ def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
     try:
         for row in reader:
             # A cell may hold several lines, but after a stray quotation mark they are whole rows.
-            for cell in row if reader.line_num > line + 1 else ():
-                inner = [*cell.split("\n"), ""][1].split(separator)
-                if len(inner) >= len(row) and any(map(is_number, inner)):
+            if reader.line_num > line + 1:
+                inner = [cell.split("\n")[1].split(separator) for cell in row if "\n" in cell]
+                if any(len(cells) >= len(row) and any(map(is_number, cells)) for cells in inner):
                     raise csv.Error
             number, line = number + 1, reader.line_num
             yield list(map(str.strip, row))

@@ -1,6 +1,5 @@
 """A file's columns as numbers, and the data set that a choice of them makes."""
 
-from collections.abc import Sequence
 from typing import Any
 from unicodedata import normalize
 
@@ -11,11 +10,12 @@ from ..checks import as_choice
 from ..dataset import NO_LABEL, Table
 from . import parse_numbers as parse
 from .find_header import find_table
-from .identifiers import identifies
+from .identifiers import ID, as_words, signs_of_identifier
+from .options import Options
 from .parse_numbers import SIGN, is_missing, is_number
 from .read_cells import read_grid
-from .summary_rows import summary_rows
-from .wording import Question, listed, quoted, tidy
+from .summary_rows import find_summaries
+from .wording import Question, at_most, listed, quoted, tidy
 
 
 def keep_or_drop(text: str) -> Question:
@@ -24,45 +24,77 @@ def keep_or_drop(text: str) -> Question:
 
 
 class Sheet:
-    """A table's rows of data. `why_not` says, of each column that is no measurement, why not."""
+    """A table's rows, as cells and as numbers X. Of the options, it reads only the layout."""
 
     @np.errstate(all="ignore")  # Dataset refuses a huge value by its row
-    def __init__(self, file: str, content: bytes, sheet: Any, header: Any, decimal: Any) -> None:
-        names, self.units, grid = find_table(read_grid(file, content, sheet, decimal), header)
-        cells, rows, self.separator, self.notes = grid
-        self.file, self.decimal, headed = file, decimal, any(names)
+    def __init__(self, file: str, content: bytes, options: Options) -> None:
+        grid = read_grid(file, content, options.sheet, options.decimal)
+        names, self.units, grid = find_table(grid, options.header)
+        self.cells, self.rows, self.separator, self.notes = grid
+        self.file, self.decimal = file, options.decimal
         self.names = [name or f"column {j}" for j, name in enumerate(names, 1)]
-        numeric = np.flatnonzero(parse.hold_numbers(cells)).tolist()
-        self.marks = {j: parse.decimal_mark(cells[:, j]) for j in numeric}
+        numeric = np.flatnonzero(parse.hold_numbers(self.cells)).tolist()
+        self.marks = {j: parse.decimal_mark(self.cells[:, j]) for j in numeric}
         shared = set(self.marks.values()) - {None}
-        self.usual = decimal or (shared.pop() if len(shared) == 1 else None)
-        X = np.full(cells.shape, np.nan, order="F")
+        self.usual = self.decimal or (shared.pop() if len(shared) == 1 else None)
+        self.X = np.full(self.cells.shape, np.nan, order="F")
         for j, mark in self.marks.items():
-            X[:, j] = parse.numbers(cells[:, j], mark or self.usual or ".")
+            self.X[:, j] = parse.numbers(self.cells[:, j], mark or self.usual or ".")
 
-        wordy = np.isnan(X).any(axis=0)
-        words = np.where(np.isnan(X[:, wordy]), cells[:, wordy], "")
-        telling = numeric[: min(50, 3 + 100_000 // len(X))]  # more columns would only take longer
-        if (summary := summary_rows(words, X[:, telling])).any():
-            where, example = listed(rows[summary]), quoted(*cells[summary.argmax()])
+        self._given_names = names if any(names) else [None] * len(names)
+        self.skipped = self._skip(options.skip_rows)
+        self.why_not: dict[int, str] = {}  # for each column that is no measurement
+        self.doubts: dict[int, str] = {}  # for each column that may be none
+        for j in range(len(names)):
+            self._judge(j)
+
+    def _signs(self, j: int) -> int:
+        first = j == min(self.marks) != max(self.marks)
+        return signs_of_identifier(self._given_names[j], self.cells[:, j], self.X[:, j], first)
+
+    def _skip(self, given: list[int] | None) -> list[int]:
+        """Leave out the given rows, or else the summaries. Returns their numbers."""
+        note = _("Skipped {where}, as asked ({example}).")
+        if given is None:
             note = _("Skipped {where}: totals or other summaries ({example}).")
-            self.notes.append(note.format(where=where, example=example))
-            cells, X, rows = cells[~summary], X[~summary], rows[~summary]
-        self.cells, self.X, self.rows = cells, X, rows
+            measured = [j for j in self.marks if self._signs(j) < 2]
+            wordy = np.isnan(self.X).any(axis=0)
+            words = np.where(np.isnan(self.X[:, wordy]), self.cells[:, wordy], "")
+            sure, doubtful = find_summaries(words, self.X[:, measured])
+            given = self.rows[sure].tolist()
+            if doubtful:
+                text = _("Is there data in {where} ({example}), or a summary such as a total?")
+                where, example = listed(self.rows[doubtful]), quoted(*self.cells[doubtful[0]])
+                both = sorted(given + self.rows[doubtful].tolist())
+                answers = {_("Data"): ("skip_rows", given), _("Summary"): ("skip_rows", both)}
+                raise Question(text.format(where=where, example=example), answers)
+        if absent := sorted({*given} - {*self.rows.tolist()}):
+            raise ValueError(_("There is no data to skip in {rows}.").format(rows=listed(absent)))
+        if (skip := np.isin(self.rows, given)).all():
+            raise ValueError(_("It has names, but no rows of data."))
+        if given:
+            example = quoted(*self.cells[skip.argmax()])
+            self.notes.append(note.format(where=listed(self.rows[skip]), example=example))
+            self.cells, self.X, self.rows = self.cells[~skip], self.X[~skip], self.rows[~skip]
+        return given
 
-        self.why_not: dict[int, str] = {}
-        for j, (name, column, x) in enumerate(zip(names, cells.T, X.T, strict=True)):
-            text = (cell for cell in column if not is_missing(cell) and not is_number(cell))
-            if (unread := np.isnan(x).all()) and (word := next(text, None)):
+    def _judge(self, j: int) -> None:
+        """Record why column j is no measurement, or may be none."""
+        x = self.X[:, j]
+        if np.isnan(x).all():
+            text = (c for c in self.cells[:, j] if not is_missing(c) and not is_number(c))
+            if word := next(text, None):
                 self.why_not[j] = _("it holds text, such as {example}").format(example=quoted(word))
-            elif unread:
-                self.why_not[j] = _("it is empty") if name else ""  # a margin needs no mention
-            elif headed and not name:
-                self.why_not[j] = _("it has no name")
-            elif len(x) > 2 and x.min() == x.max():
-                self.why_not[j] = _("every value is {value:g}").format(value=x[0])
-            elif identifies(name, column, x, first=j == numeric[0] != numeric[-1]):
-                self.why_not[j] = _("it looks like row numbers or codes")
+            else:  # an empty margin needs no mention
+                self.why_not[j] = _("it is empty") if self._given_names[j] else ""
+        elif (signs := self._signs(j)) == 2:
+            self.why_not[j] = _("it looks like row numbers or codes")
+        elif self._given_names[j] == "":
+            self.doubts[j] = _("it has no name")
+        elif len(x) > 2 and x.min() == x.max():
+            self.doubts[j] = _("every value is {value:g}").format(value=x[0])
+        elif signs:
+            self.doubts[j] = _("it looks like row numbers or codes")
 
     def position(self, name: str) -> int:
         """Where a column is. Capitals matter only if two names differ in nothing else."""
@@ -70,26 +102,44 @@ class Sheet:
         alike = [j for j, other in enumerate(names) if other.casefold() == name.casefold()]
         return alike[0] if len(alike) == 1 else names.index(as_choice(name, "column", names))
 
-    def dataset(self, columns: Sequence[str], labels: str | None, drop: bool, keep: bool) -> Table:
-        """These columns, or else all the measurements. Incomplete rows are dropped or kept."""
-        names, notes, chosen = self.names, list(self.notes), list(map(self.position, columns))
-        label = None if labels is None else self.position(labels)
+    def _measurements(
+        self, skip: list[str] | None, label: int | None, notes: list[str]
+    ) -> list[int]:
+        """The columns to take when none is named. Those left out are added to `notes`."""
+        names, out = self.names, {j: why for j, why in self.why_not.items() if j != label}
+        if skip is not None:
+            out = {j: why for j, why in out.items() if np.isnan(self.X[:, j]).all()}
+            out |= {self.position(name): _("as asked") for name in skip}
+        elif doubts := [j for j in self.doubts if j != label]:
+            sure = [names[j] for j in out if j in self.marks]
+            answers = {
+                _("Take"): ("skip_columns", sure),
+                _("Leave out"): ("skip_columns", sure + [names[j] for j in doubts]),
+            }
+            text = _("Column {name!r} may not be a measurement: {why}.")
+            reasons = [text.format(name=names[j], why=self.doubts[j]) for j in doubts]
+            raise Question(" ".join(at_most(5, reasons)), answers)
+        note = _("Left out column {name!r}: {why}.")
+        reasons = [note.format(name=names[j], why=why) for j, why in sorted(out.items()) if why]
+        notes += at_most(20, reasons)
+        if chosen := [j for j in range(len(names)) if j != label and j not in out]:
+            return chosen
+        raise ValueError(" ".join([_("It has no column of measurements."), *reasons[:5]]))
+
+    def dataset(self, options: Options) -> Table:
+        """The chosen columns, or else all the measurements, and the rows that are kept."""
+        names, notes, drop = self.names, list(self.notes), options.drop_missing
+        label = None if options.labels is None else self.position(options.labels)
+        chosen = list(map(self.position, options.columns))
         if len({*chosen, label}) <= len(chosen):
             raise ValueError(_("A column is chosen twice, or both as data and as the labels."))
-        spare = {j: why for j, why in self.why_not.items() if j not in (*chosen, label)}
-        if not chosen:
-            chosen = [j for j in range(len(names)) if j != label and j not in spare]
-            note = _("Left out column {name!r}: {why}.")
-            out = [note.format(name=names[j], why=why) for j, why in spare.items() if why]
-            notes += out[:20] + [_("Left out {n} more.").format(n=len(out) - 20)] * (len(out) > 20)
-            if not chosen:
-                raise ValueError(" ".join([_("It has no column of measurements."), *out[:5]]))
+        chosen = chosen or self._measurements(options.skip_columns, label, notes)
         units = tuple(self._check(j, notes) for j in chosen)
 
         holes = np.isnan(X := self.X[:, chosen])
         if (incomplete := holes.any(axis=1)).any():
             (i, d), where = np.argwhere(holes)[0], listed(self.rows[incomplete])
-            if not (drop or keep):
+            if not (drop or options.keep_missing):
                 text = _("{cell}: the value is missing. Keep or drop {where}?")
                 raise keep_or_drop(text.format(cell=self._at(i, chosen[d]), where=where))
             if drop and incomplete.all():
@@ -100,10 +150,18 @@ class Sheet:
             notes.append(note.format(where=where))
         kept = ~(incomplete & drop)
         known = None if label is None else _labels(self.cells[kept, label], notes)
-        key = next((j for j in spare if len(set(self.cells[:, j])) > 0.9 * len(kept)), None)
-        ids = None if key is None else {names[key]: self.cells[:, key].copy()}
+        ids = self._ids([*chosen, label])
         data = X[kept], tuple(names[j] for j in chosen), known, units, self.rows[kept]
         return Table(*data, notes=tuple(notes), file=self.file, table_rows=self.rows, ids=ids)
+
+    def _ids(self, taken: list[int | None]) -> dict[str, Any] | None:
+        """The spare column that tells the rows apart best. One that is called an id comes first."""
+        spare = [j for j in sorted({*self.why_not, *self.doubts}) if j not in taken]
+        distinct = {j: len({*self.cells[:, j]}) for j in spare}
+        if not (keys := [j for j in spare if distinct[j] > 0.9 * len(self.rows)]):
+            return None
+        key = max(keys, key=lambda j: (bool(ID.fullmatch(as_words(self.names[j]))), distinct[j]))
+        return {self.names[key]: self.cells[:, key].copy()}
 
     def _at(self, i: Any, j: int) -> str:
         return _("Row {row}, column {name!r}").format(row=self.rows[i], name=self.names[j])
@@ -119,18 +177,13 @@ class Sheet:
             cure = _("Correct or empty the cells like it ({rows}), or leave out the column.")
             raise ValueError(f"{cause} {cure.format(rows=listed(self.rows[stray]))}")
         if not (self.marks.get(j) or self.decimal) and (cell := parse.first_ambiguous(cells)):
-            # 1.200 is in doubt as money, beside whole numbers, or where commas may be decimal.
-            whole = {len(text) for c in cells if (text := SIGN.sub("", str(c)).strip()).isdigit()}
-            foreign = self.separator == ";" or (whole and self.separator != ",")
-            plain = "." in cell and self.usual != ","
-            doubt = not plain or foreign or SIGN.search(cell.rstrip("%"))
-            if (doubt and not self.usual) or (plain and 3 in whole):
+            if self._mark_in_doubt(cell, cells):
                 at = self._at((cells == cell).argmax(), j)
                 one, other = (f"{parse.number(cell, mark):g}" for mark in ".,")
                 text = _("{at}: {cell!r} may be {one} or {other}. Which?")
                 answers = {one: ("decimal", "."), other: ("decimal", ",")}
                 raise Question(text.format(at=at, cell=cell, one=one, other=other), answers)
-            if not plain:
+            if "." not in cell or self.usual == ",":
                 value = parse.number(cell, self.usual or ".")
                 note = _("Read {cell!r} in column {name!r} as {value:g}.")
                 notes.append(note.format(cell=cell, name=self.names[j], value=value))
@@ -143,6 +196,17 @@ class Sheet:
             problem = _("{cell}: {odd} is not in the same unit as {other}.")
             raise ValueError(problem.format(cell=self._at(i, j), odd=odd, other=other))
         return next(iter(signs))
+
+    def _mark_in_doubt(self, cell: str, column: parse.Cells) -> bool:
+        """Whether to ask about a cell such as 1,200 or 1.200, which its column does not settle."""
+        if "." not in cell or self.usual == ",":
+            return not self.usual
+        # 1.200 is 1.2, unless it stands beside numbers such as 850, or the file looks European.
+        unsigned = (SIGN.sub("", str(other)).strip() for other in column)
+        lengths = {len(text) for text in unsigned if text.isdigit()}
+        european = self.separator == ";" or (lengths and self.separator != ",")
+        money = SIGN.search(cell.rstrip("%"))
+        return 3 in lengths or (not self.usual and bool(european or money))
 
 
 def _labels(cells: parse.Cells, notes: list[str]) -> Any:

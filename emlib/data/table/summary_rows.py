@@ -1,10 +1,8 @@
-"""Rows whose numbers are statistics of other rows, whatever they are called.
-
-A row of data may equal a statistic by luck, so each match is judged by the chance of that.
-"""
+"""Totals, means and the like. A row is one if its heading and its numbers both say so."""
 
 import re
 from collections import Counter
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,93 +10,128 @@ from numpy.typing import NDArray
 from ...numerics import Array
 from .parse_numbers import Cells
 
-Rows = NDArray[np.intp]
-MOST = 12  # rows in a footer
-# Where there are too few digits to rule out luck, these words tip the balance.
-FAMILIAR = re.compile(r"\b((sub|grand )?totals?|sum|mean|average|all)\W*$|[合小総]計|平均.?", re.I)
+HEADINGS = {
+    "total": r"(.* )?(sub-?)?totals?|total .*|sum|all|overall|.*[合小総]計|計",
+    "mean": r"(.* )?(mean|average|avg)|.*平均値?",
+    "sd": r"s\.?d|std|st(d|andard)?\.? ?dev(iation)?|標準偏差",
+    "spread": r"varian(ce|za?)|sem|standard error|range|分散|標準誤差|範囲",
+    "quartile": r"(min|max)(imum)?|lowest|highest|m[eé]dian[ae]?|[27]5%|50%|最[小大]値?|中央値",
+    "count": r"count|件数",
+}
+HEADING = re.compile("|".join(f"(?P<{name}>{words})" for name, words in HEADINGS.items()), re.I)
+LONGEST_FOOTER = 12
 
 
-def summary_rows(words: Cells, X: Array) -> NDArray[np.bool_]:
-    """(N,) which rows are totals, means and the like, from their words and numbers (or NaN)."""
-    usual = np.ones(len(X))  # the chance that a row of data has words as rare as this row's
-    for column in words.T:
-        lone = [word for word, n in Counter(column).items() if n == 1 and re.search(r"\w", word)]
-        rarity = dict.fromkeys(lone, len(lone) / (len(X) + 1))
-        rarity |= {w: 0 if FAMILIAR.fullmatch(w) else 1e-5 for w in filter(FAMILIAR.search, lone)}
-        usual = np.minimum(usual, [rarity.get(word, 1) for word in column] if lone else 1)
+def find_summaries(words: Cells, X: Array) -> tuple[list[int], list[int]]:
+    """The rows that are summaries, and the rows in doubt, which only look like it in one way.
 
-    def without_footer(rows: Rows) -> Rows:
-        # In a long table statistics take time, so only rows that stand out are put to the test.
-        ends = range(max(2, len(rows) // 2, len(rows) - MOST), len(rows))
-        tested = [i for i in ends if i < 20_000 or i > len(rows) - 2 or usual[rows[i]] < 1]
-        chances = [(_footer(X[rows[:i]], X[rows[i:]], usual[rows[i:]]), i) for i in tested]
-        return rows[: min([(2e-4, len(rows)), *chances])[1]]
+    `words` holds the table's text, and X (N, D) its measurements, with NaN where there is none.
+    """
+    headed = _headed_rows(words)
+    footer = len(X)  # the footer's first row; unfamiliar headings may stand among the familiar
+    while near := [i for i in range(max(footer - 3, 2), footer) if i in headed]:
+        footer = near[0]
+    # Inside the table one "Total" may be a firm, but several are subtotals.
+    times = Counter(headed.values())
+    headed = {i: name for i, name in headed.items() if not 0 < i < footer or times[name] > 1}
 
-    def without_subtotals(rows: Rows) -> Rows:
-        keep, start, seen = np.ones(len(rows), bool), 0, set[str]()
-        for i, (n, *said) in enumerate(zip(rows, *words[rows].T, strict=True)):
-            if len(seen) > 200 or i > start + 10_000:  # so the table is not in groups
-                break
-            headed = not seen.issuperset(said)
-            seen.update(said)
-            if headed and i > start + 1 and _sure(X[rows[start:i]], X[n], usual[n]):
-                keep[i], start, seen = False, i + 1, set()
-        return rows[keep]
-
-    rows = without_subtotals(without_footer(np.arange(len(X))))
-    rows = without_subtotals(rows[::-1])[::-1]  # those that stand above their groups
-    rows = without_footer(rows) if len(rows) < len(X) else rows
-    first = len(rows) > 3 and _sure(X[rows[1:]], X[rows[0]], usual[rows[0]])
-    return np.bincount(rows[int(first) :], minlength=len(X)) == 0
+    suspects = sorted({*headed, *range(footer, len(X))})
+    data = np.delete(np.arange(len(X)), suspects)
+    sure = list(headed) if headed and _true_to_headings(headed, X, data) else []
+    suspects += data[_unheaded_summaries(X[data])].tolist()
+    return sorted(sure), sorted({*suspects} - {*sure})
 
 
-def _sure(X: Array, x: Array, usual: float) -> bool:
-    return bool(_matches(X, x[None])[0] * usual < 1e-6)
+def _headed_rows(words: Cells) -> dict[int, str]:
+    """For each row with a familiar heading, which of HEADINGS it is."""
+    headed: dict[int, re.Match[str]] = {}
+    for column in (list(map(str, cells)) for cells in words.T):
+        # A word on two rows running, or on most rows, is a class, such as the rating "average".
+        rare = {word for word, n in Counter(column).items() if 2 * n <= len(column)}
+        rare -= {a for a, b in pairwise(column) if a == b}
+        found = {word: HEADING.fullmatch(word.partition("(")[0].rstrip(" .:")) for word in rare}
+        headed |= {i: match for i, word in enumerate(column) if (match := found.get(word))}
+    alone = {i for i in headed if i - 1 not in headed and i + 1 not in headed}
+    people = {i for i in alone if headed[i][0].lower() in ("max", "min")}
+    return {i: str(match.lastgroup) for i, match in headed.items() if i not in people}
 
 
-def _footer(X: Array, rows: Array, usual: Array) -> float:
-    """The chance that `rows`, if they were data, would all look so like summaries of X."""
-    chances = _matches(X, rows)
-    # After a statistic may come one or two that we do not know, such as the skewness.
-    unknown, headed = np.isnan(chances) & (usual > 0), usual < 1
-    allowed = 2 if headed.all() and not np.isnan(chances[0]) else 0
-    if unknown.sum() > allowed or 0 < headed.mean() <= 0.5:
-        return 1
-    both = np.fmin(chances, 1) * (usual + 1e-9)
-    return float(both[both < 0.05].prod() * 1.5 ** len(rows) * 30 ** unknown.sum())
+def _true_to_headings(headed: dict[int, str], X: Array, data: NDArray[np.intp]) -> bool:
+    """Whether each row holds its statistic of all the `data` rows, or of the group beside it."""
+    groups = np.split(data, np.flatnonzero(np.diff(data) > 1) + 1)
+    starts = [group[0] for group in groups if len(group)]
+    for i, name in headed.items():
+        below = int(np.searchsorted(starts, i))
+        choices = (
+            X[rows] for rows in [*groups[max(below - 1, 0) : below + 1], data] if len(rows) > 1
+        )
+        if not any(_equal(X[i], _statistics(rows, headed=True)[name]) for rows in choices):
+            return False
+    return True
 
 
-def _matches(X: Array, rows: Array) -> Array:
-    """The chance that a row of data is as near to a statistic of X as each row is; NaN if far."""
-    X = np.where((np.diff(X, axis=0) == 1).mean(axis=0) > 0.8, np.nan, X)  # not the row numbers
+def _unheaded_summaries(X: Array) -> list[int]:
+    """Rows that look like summaries by their numbers alone: beside a group, or at either end."""
+    if len(X) < 5 or not X.size:
+        return []
+    found = _group_totals(X) or [len(X) - 1 - i for i in _group_totals(X[::-1])]
+    rest = np.delete(np.arange(len(X)), found)
+    if _is_statistic(X[rest[0]], X[rest[1:]]):
+        return [*found, rest[0]]
+    # Whatever follows a summary of all the rows above it is likely to be a summary too.
+    for end in range(max(4, len(rest) - LONGEST_FOOTER), len(rest)):
+        is_count = (X[rest[end]] == end).all()  # too short to tell, so the next row is tried too
+        if any(_is_statistic(x, X[rest[:end]]) for x in X[rest[end : end + 1 + is_count]]):
+            return [*found, *rest[end:]]
+    return found
+
+
+def _group_totals(X: Array) -> list[int]:
+    """Rows that add up the three or more rows since the last such row, if there are several."""
+    found, start, total = [], 0, 0.0
+    for i, value in enumerate(np.nan_to_num(X[:, -1]).tolist()):
+        adds_up = i >= start + 3 and abs(value - total) < 1e-9 * abs(value)
+        total += value
+        if adds_up and _is_statistic(X[i], X[start:i]):
+            found.append(i)
+            start, total = i + 1, 0.0
+    return found if len(found) > 1 else []
+
+
+def _is_statistic(x: Array, X: Array) -> bool:
+    """Whether x is a statistic of X, to so many digits that it is worth a question."""
+    known = _statistics(X)
+    (total, mean), sd = known["total"], known["sd"][0]
+    digits = np.log10(np.fmax(sd, abs(x - mean)) / _last_place(x)).clip(min=0)
+    if (np.isclose(x, total, rtol=1e-9, atol=0) & (digits > 3)).any():  # the rest may be rates
+        return True
+    return np.nansum(digits) > 2.5 and any(_equal(x, values) for values in known.values())
+
+
+def _statistics(X: Array, headed: bool = False) -> dict[str, Array]:
+    """For each of HEADINGS, the values (any, D) that a row with that heading may hold."""
     X = np.asfortranarray(X)
     n, total = (~np.isnan(X)).sum(axis=0), np.nansum(X, axis=0)
-    mean, at = total / n, np.outer([0, 0.25, 0.5, 0.75, 1], n - 1)
-    sd, sd_n = np.sqrt(np.nansum((X - mean) ** 2, axis=0) / [n - 1, n])
-    low, high = np.sort(X, axis=0)[np.array([np.floor(at), np.ceil(at)], int), range(len(n))]
-    q = low + at % 1 * (high - low)
-    known = np.array([total, n, mean, *q, q[4] - q[0], sd, sd_n, sd**2, sd_n**2, sd / n**0.5])
-
-    chances, finest = np.full(len(rows), np.nan), _rounding(X[:20]).min(axis=0)
-    for i, x in enumerate(np.where(n > 0, rows, np.nan)):
-        rounding, reach, D = _rounding(x), sd + abs(x - mean), np.isfinite(x).sum()
-        errors = abs(x - known)
-        hits = errors <= rounding + 1e-3 * np.fmin(reach, abs(x))
-        enough = 2 * hits.sum(axis=1) >= max(D, 1)
-        enough[0] = hits[0].any()  # beside a total, the other columns often hold rates
-        for k in np.flatnonzero(enough):
-            window = np.maximum(errors[k], np.minimum(rounding, finest))
-            alike = (abs(X - x) <= window)[:, hits[k]]
-            # Few values fall in so narrow a window; fewer far from the mean, or with more digits.
-            rare = window * (sd + window) ** 2 / reach**3 / np.where(rounding < finest, n, 1)
-            each = np.fmax(alike.mean(axis=0) - 1 / len(X), rare[hits[k]]).clip(max=1)
-            chance = len(known) * each.prod() * float(D) ** min(len(each), D - len(each))
-            twin = len(X) < 3 or alike.all(axis=1).any()
-            chances[i] = np.fmin(chances[i], 1 if twin else np.fmin(chance, 1))
-    return chances
+    variances = np.nansum((X - total / n) ** 2, axis=0) / np.array([n - 1, n])
+    known = {
+        "total": np.array([total, total / n]),  # a row of totals gives the mean of a rate
+        "mean": np.array([total / n]),
+        "sd": np.sqrt(variances),
+        "count": np.array([n]),
+    }
+    if headed:  # these count only under their heading, because rows of data often equal them
+        q = known["quartile"] = np.nanpercentile(np.where(n, X, 0), [0, 25, 50, 75, 100], axis=0)
+        known["spread"] = np.array([*variances, np.sqrt(variances[0] / n), q[4] - q[0]])
+    return known
 
 
-@np.vectorize
-def _rounding(value: float) -> float:
-    """Half a unit in the last decimal place."""
-    return 0.5 * 0.1 ** len(np.format_float_positional(value).partition(".")[2])
+def _equal(x: Array, values: Array) -> bool:
+    """Whether x (D,) has numbers, and each is among its column's `values`, to the digits shown."""
+    near = abs(x - values) <= 0.6 * _last_place(x) + 1e-12 * abs(x)
+    blank = np.isnan(x)
+    return bool(not blank.all() and (blank | near.any(axis=0)).all())
+
+
+def _last_place(x: Array) -> Array:
+    """0.01 for 3.25, and 1 for 300."""
+    return 0.1 ** np.array([len(np.format_float_positional(v).partition(".")[2]) for v in x])

@@ -1,6 +1,8 @@
 """How the reader speaks of cells and rows, and asks what only the file's owner can know."""
 
+import json
 import re
+import shlex
 from typing import Any
 from unicodedata import normalize
 
@@ -17,9 +19,11 @@ class Question(ValueError):
     def __str__(self) -> str:
         lines, way = [self.text], _("{answer}: {name}={typed} or {flag}")
         for answer, (name, value) in self.answers.items():
-            typed = f'"{value}"' if isinstance(value, str) else value
-            flag = f"--{name.replace('_', '-')}" + f" {typed}" * (value is not True)
-            lines.append(way.format(answer=answer, name=name, typed=typed, flag=flag))
+            typed = "True" if value is True else json.dumps(value, ensure_ascii=False)
+            flag = "--" + name.replace("_", "-")
+            if value is not True:
+                flag += " " + shlex.join(map(str, value if isinstance(value, list) else [value]))
+            lines.append(way.format(answer=answer, name=name, typed=typed, flag=flag.rstrip()))
         return "\n  ".join(lines)
 
 
@@ -38,3 +42,9 @@ def listed(rows: Any) -> str:
     phrase = ngettext("row {numbers}", "rows {numbers}", n := len(rows))
     phrase = phrase.format(numbers=", ".join(map(str, rows[:8])))
     return _("{rows} and {n:,} more").format(rows=phrase, n=n - 8) if n > 8 else phrase
+
+
+def at_most(n: int, sentences: list[str]) -> list[str]:
+    if len(sentences) <= n:
+        return sentences
+    return [*sentences[:n], _("And {n} more.").format(n=len(sentences) - n)]

@@ -7,6 +7,8 @@ const UPLOAD_STYLE = `
   .em-upload { display: grid; gap: 0.6em; margin: 0.3em 0 0.6em; line-height: 1.5; }
   .em-upload fieldset, .em-upload .em-choices { display: flex; flex-wrap: wrap; align-items: center;
     gap: 0.2em 1.1em; border: 0; margin: 0; padding: 0; max-height: 9em; overflow: auto; }
+  .em-upload .em-buttons { display: flex; gap: 0.6em; }
+  .em-upload .em-buttons button { margin: 0; }
   .em-upload b { font-weight: 600; }
   .em-upload label { display: inline-flex; align-items: center; gap: 0.35em; }
   .em-upload input, .em-upload select { font: inherit; margin: 0; max-width: 14em; }
@@ -72,7 +74,7 @@ function render({ model, el }) {
   const input = html("input", { type: "file", accept: ".csv,.tsv,.txt,.dat,.xlsx,.xlsm" });
   input.hidden = true;
   const classes = "jupyter-widgets jupyter-button widget-button mod-primary";
-  const button = html("button", { class: classes, style: "margin:0" });
+  const button = html("button", { class: classes });
   button.onclick = () => input.click();
   input.onchange = async () => {
     button.disabled = true;
@@ -83,6 +85,8 @@ function render({ model, el }) {
       input.value = ""; // so that the same file can be chosen again, once it is corrected
     }
   };
+  const remove = html("button", { class: "jupyter-widgets jupyter-button widget-button" });
+  remove.onclick = () => sendFile(model, new File([], ""));
   const status = html("div", { role: "status" });
   const controls = html("div", { style: "display:contents" });
   const send = (options) => model.send(options);
@@ -93,6 +97,8 @@ function render({ model, el }) {
     const state = model.get("state");
     const focused = fields().find((field) => field === document.activeElement);
     button.textContent = state.words.upload;
+    remove.textContent = state.words.remove;
+    remove.style.display = state.chosen ? "" : "none";
     status.textContent = state.message;
     status.classList.toggle("em-refusal", state.problem);
     const parts = [
@@ -107,10 +113,8 @@ function render({ model, el }) {
   }
 
   const style = html("style", {}, UPLOAD_STYLE);
-  el.append(
-    html("div", { class: "em-upload mathjax_ignore" }, button, input, controls, status),
-    style,
-  );
+  const buttons = html("div", { class: "em-buttons" }, button, remove, input);
+  el.append(html("div", { class: "em-upload mathjax_ignore" }, buttons, controls, status), style);
   model.on("change:state", update);
   update();
 }
@@ -124,6 +128,8 @@ function initialize({ model }) {
     notice.replaceWith(view.el);
     view.trigger("displayed");
     box.on("comm_live_update comm:close", () => box.comm_live || view.el.replaceWith(notice));
+    // A restart marks the comm as dead, but a shutdown only disposes of JupyterLab's kernel.
+    manager.kernel?.disposed.connect(() => view.el.replaceWith(notice));
   }
   const uploads = (globalThis.emlibUploads ??= {});
   for (const host of uploads[key] ?? []) push(host);
