@@ -5,6 +5,7 @@ import os
 import sys
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from ..text.language import _, language, languages
@@ -67,7 +68,8 @@ def _parser() -> ArgumentParser:
     fit = command("fit", _("fit a mixture of Gaussians to your own table"), "FILE [OPTIONS]")
     fit.add_argument("file", type=_path, metavar="FILE", help=_("a CSV, TSV or xlsx file"))
     add = fit.add_argument_group(_("reading")).add_argument
-    add("--columns", nargs="+", default=[], metavar="NAME", help=_("default: all the measurements"))
+    columns = partial(add, nargs="+", default=[], metavar="NAME")
+    columns("--columns", help=_("default: all the measurements"))
     add(
         "--labels", metavar="NAME", help=_("a column of known classes to compare the clusters with")
     )
@@ -78,8 +80,11 @@ def _parser() -> ArgumentParser:
     add("--sheet", metavar="NAME", help=_("the sheet, if several hold numbers"))
     add("--header", type=_whole(0), metavar="ROW", help=_("the row of names, or 0 for none"))
     add("--decimal", choices=[".", ","], metavar="MARK", help=_('"." or ",", if it is in doubt'))
-    add("--skip-rows", nargs="*", type=_whole(1), metavar="ROW", help=_("default: the summaries"))
-    add("--skip-columns", nargs="*", metavar="NAME", help=_("default: the identifiers"))
+    rows = partial(add, nargs="+", default=[], type=_whole(1), metavar="ROW")
+    rows("--skip-rows", help=_("rows to leave out"))
+    rows("--keep-rows", help=_("rows that are data, though they look like summaries"))
+    columns("--skip-columns", help=_("columns to leave out"))
+    columns("--keep-columns", help=_("columns that are data, though they look like identifiers"))
     add = fit.add_argument_group(_("fitting")).add_argument
     add("-k", "-K", dest="K", type=_whole(1), help=_("the number of components; default: by BIC"))
     add("--max-k", type=_whole(1), default=6, metavar="K", help=_("the most that BIC tries (6)"))

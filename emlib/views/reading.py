@@ -5,6 +5,7 @@ It needs NumPy alone. web/upload.js draws `state`, and sends the messages that `
 
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -28,6 +29,7 @@ WORDS = {
     "anyHeader": N_("auto"),
     "noHeader": N_("0 for none"),
 }
+OPPOSITES = [("keep_rows", "skip_rows"), ("keep_columns", "skip_columns")]
 
 
 class Reading:
@@ -57,15 +59,18 @@ class Reading:
         self.message, self.problem = _("Reading {name} …").format(name=self.name), False
 
     def _choose(self, changes: dict[str, Any]) -> None:
+        for pair in OPPOSITES:  # one answer to a question takes back the other
+            if changes.keys() & pair:
+                changes = {option: getattr(self.given, option) for option in pair} | changes
         if changes.keys() & {"keep_missing", "drop_missing"}:
             changes = {"keep_missing": False, "drop_missing": False, **changes}
         if changes.keys() & {"sheet", "header"}:  # the table now has other rows and columns
-            for option in ("skip_rows", "skip_columns"):
-                changes[option] = None
+            for option in chain(*OPPOSITES):
+                changes[option] = ()
                 self._questions.pop(option, None)
         if changes.keys() & {"decimal", "skip_rows"}:
             self._sheet = None
-        if changes.keys() & {"sheet", "skip_columns"}:
+        if "skip_columns" in changes:
             self._ticked = list(self.given.columns) or None
         self._ticked = changes.pop("columns", self._ticked)
         self._options = replace(self._options, **changes)
@@ -101,10 +106,11 @@ class Reading:
             with suppress(ValueError):  # the name was meant for another file
                 labels = sheet.names[sheet.position(self._options.labels)]
         self._options = replace(self._options, labels=labels)
-        if sheet.skipped and "skip_rows" not in self._questions:  # so that it can be undone
-            self._options = replace(self._options, skip_rows=sheet.skipped)
-            answers = {_("Data"): ("skip_rows", []), _("Summary"): ("skip_rows", sheet.skipped)}
-            self._ask(Question(listed(sheet.skipped).capitalize(), answers))
+        if (rows := sheet.summaries) and "keep_rows" not in self._questions:  # so it can be undone
+            keep, skip = self._options.keep_rows + rows, self._options.skip_rows + rows
+            self._options = replace(self._options, skip_rows=skip)
+            answers = {_("Data"): ("keep_rows", keep), _("Summary"): ("skip_rows", skip)}
+            self._ask(Question(listed(rows).capitalize(), answers))
         columns = [name for name in self._ticked or () if name != labels]
         if self._ticked is not None and not columns:
             raise ValueError(_("Tick at least one column."))
@@ -138,9 +144,8 @@ class Reading:
     def _columns(self, sheet: Sheet) -> list[dict[str, Any]]:
         ticked = self._ticked
         if ticked is None:
-            skip = self._options.skip_columns
-            skip = [sheet.names[j] for j in sheet.why_not] if skip is None else skip
-            ticked = [sheet.names[j] for j in sheet.marks if sheet.names[j] not in skip]
+            ticked = [sheet.names[j] for j in sheet.marks if j not in sheet.why_not]
+            ticked = [*{*ticked, *self._options.keep_columns} - {*self._options.skip_columns}]
         folded = {name.casefold() for name in ticked}
         return [
             {"name": name, "ticked": name.casefold() in folded, "numeric": j in sheet.marks}

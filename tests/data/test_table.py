@@ -274,7 +274,7 @@ def test_refusals_name_the_cause(load, text, message):
         ([], {"header": 99}, "Row 99 is empty"),
         ([], {"header": 31}, "no rows of data"),
         ([], {"header": True}, "whole number"),
-        ([], {"skip_rows": [1]}, "no data to skip in row 1"),
+        ([], {"skip_rows": [1]}, "has no data in row 1"),
         ([], {"skip_rows": [2.5]}, "whole number"),
         ([], {"skip_rows": range(2, 32)}, "no rows of data"),
         ([], {"skip_columns": ["petal_lenght"]}, "Did you mean 'petal_length'"),

@@ -48,7 +48,7 @@ def test_a_familiar_heading_with_matching_numbers_needs_no_question(load, name):
     data = load(with_rows(name, places=1))
     assert_array_equal(data.X, SCORES)
     assert f"Skipped row 42: totals or other summaries ({name!r})." in data.notes
-    assert len(load(with_rows(name), skip_rows=[])) == 41
+    assert len(load(with_rows(name), keep_rows=[42])) == 41
 
 
 @pytest.mark.parametrize("name", ["Standardabweichung", "Yhteensä"])
@@ -149,7 +149,7 @@ def test_a_clean_table_loses_nothing_and_seldom_gets_a_question(load):
             data = load(text)
         except Question:
             asked += 1
-            data = load(text, skip_rows=[], skip_columns=[])
+            data = load(text, keep_rows=range(2, len(X) + 2), keep_columns=table.columns)
         assert_array_equal(data.X, X, text)
     assert asked < 0.02 * tables
 
@@ -171,6 +171,13 @@ def test_a_column_that_only_half_looks_like_an_identifier_gets_a_question(load, 
     assert_array_equal(answered(load, table, "Take").X, np.c_[np.array(values, float), SCORES])
     assert_array_equal(answered(load, table, "Leave out").X, SCORES)
     assert_array_equal(load(table, *SCORES).X, SCORES)  # naming the columns settles it too
+
+
+def test_what_is_skipped_on_request_brings_no_total_or_identifier_back(load):
+    table = with_rows("Mean").assign(id=[*range(40), ""])
+    data = load(table, skip_rows=2, skip_columns="art")
+    assert_array_equal(data.X, SCORES[["maths", "height"]][1:])
+    assert load(table, keep_columns=["ID"]).columns == (*SCORES, "id")
 
 
 def test_the_command_takes_the_answers_as_its_questions_give_them(tmp_path, capsys):

@@ -23,8 +23,10 @@ def load_table(
     sheet: str | None = None,
     header: int | None = None,
     decimal: str | None = None,
-    skip_rows: Sequence[int] | None = None,
-    skip_columns: Sequence[str] | None = None,
+    skip_rows: Sequence[int] = (),
+    keep_rows: Sequence[int] = (),
+    skip_columns: Sequence[str] = (),
+    keep_columns: Sequence[str] = (),
 ) -> Table:
     """Read a CSV, TSV or xlsx file. The result's `notes` say what was left out, and why.
 
@@ -35,15 +37,18 @@ def load_table(
     sheet         the sheet's name, if several hold numbers
     header        the row of names, counted from 1, or 0 for none; by default it is looked for
     decimal       "." or ",", if a column leaves it open whether 1,234 is more than a thousand
-    skip_rows     the rows to leave out, or [] for none; by default, totals and other summaries
-    skip_columns  the columns of numbers to leave out, or [] for none; by default, identifiers
+    skip_rows     rows to leave out, besides totals and other summaries
+    keep_rows     rows that are data, though they look like summaries
+    skip_columns  columns to leave out, besides text and identifiers
+    keep_columns  columns that are measurements, though they look like identifiers
     """
     if not isinstance(path, str | PathLike):
         problem = _("path must be a file's name, not a {kind}.")
         raise ValueError(problem.format(kind=type(path).__name__))
     options = Options(
-        columns, labels, drop_missing, keep_missing, sheet, header, decimal, skip_rows, skip_columns
-    )
+        columns, labels, drop_missing, keep_missing, sheet, header, decimal,
+        skip_rows, keep_rows, skip_columns, keep_columns,
+    )  # fmt: skip
     try:
         if not (file := Path(path).expanduser()).is_file():
             problem = _("This is a folder.") if file.is_dir() else _("There is no such file.")

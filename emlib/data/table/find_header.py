@@ -178,13 +178,16 @@ def _repeats_of_the_head(grid: Grid, numeric: Mask, start: int, end: int) -> lis
     cells, rows = grid.cells, grid.rows
     head = {tuple(row) for row in cells[:start]}
     column = cells[:, numeric.argmax()]
-    words = {cell for cell in {*column} if isinstance(cell, str) and not re.search(r"^\W*\d", cell)}
+    worth_a_look = np.char.isalpha(column.astype("U1"))  # counting every row would be slow
+    for cell in {*column[:start]}:
+        worth_a_look |= column == cell
     repeats = []
-    for i in (i for i in range(start + 1, end) if column[i] in words):
-        found, n_words = count(cells[i, numeric])
+    for i in (start + 1 + np.flatnonzero(worth_a_look[start + 1 : end])).tolist():
+        found, words = count(cells[i, numeric])
+        after_gap = rows[i] > rows[i - 1] + 1
         if tuple(cells[i]) in head:
             repeats.append(i)
-        elif not found and i < end - 1 and n_words > (0 if rows[i] > rows[i - 1] + 1 else 1):
+        elif not found and i < end - 1 and (words > 1 or (words and after_gap)):
             problem = _(
                 "Row {row} ({example}) seems to begin a second table. Save each table in a file "
                 "or a sheet of its own."

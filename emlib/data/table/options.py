@@ -19,8 +19,10 @@ class Options:
     sheet: str | None = None
     header: int | None = None
     decimal: str | None = None
-    skip_rows: Any = None
-    skip_columns: Any = None
+    skip_rows: Any = ()
+    keep_rows: Any = ()
+    skip_columns: Any = ()
+    keep_columns: Any = ()
 
     def __post_init__(self) -> None:
         if not all(isinstance(name, str) for name in self.columns):
@@ -32,7 +34,7 @@ class Options:
             as_choice(self.decimal, "decimal mark", (".", ","))
         if self.header is not None:
             self.header = as_count(self.header, "header", least=0)
-        if self.skip_rows is not None:
-            self.skip_rows = [as_count(row, "skip_rows") for row in np.ravel(self.skip_rows)]
-        if self.skip_columns is not None:
-            self.skip_columns = list(map(str, np.ravel(self.skip_columns)))
+        self.skip_rows = [as_count(row, "skip_rows") for row in np.ravel(self.skip_rows).tolist()]
+        self.keep_rows = [as_count(row, "keep_rows") for row in np.ravel(self.keep_rows).tolist()]
+        self.skip_columns = list(map(str, np.ravel(self.skip_columns)))
+        self.keep_columns = list(map(str, np.ravel(self.keep_columns)))

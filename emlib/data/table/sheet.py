@@ -42,7 +42,7 @@ class Sheet:
             self.X[:, j] = parse.numbers(self.cells[:, j], mark or self.usual or ".")
 
         self._given_names = names if any(names) else [None] * len(names)
-        self.skipped = self._skip(options.skip_rows)
+        self.summaries = self._skip_rows(options.skip_rows, options.keep_rows)
         self.why_not: dict[int, str] = {}  # for each column that is no measurement
         self.doubts: dict[int, str] = {}  # for each column that may be none
         for j in range(len(names)):
@@ -52,31 +52,36 @@ class Sheet:
         first = j == min(self.marks) != max(self.marks)
         return signs_of_identifier(self._given_names[j], self.cells[:, j], self.X[:, j], first)
 
-    def _skip(self, given: list[int] | None) -> list[int]:
-        """Leave out the given rows, or else the summaries. Returns their numbers."""
-        note = _("Skipped {where}, as asked ({example}).")
-        if given is None:
+    def _skip_rows(self, skip: list[int], keep: list[int]) -> list[int]:
+        """Leave out the rows in `skip`, and the summaries not in `keep`. Returns the latter."""
+        if absent := np.setdiff1d(skip + keep, self.rows).astype(int).tolist():
+            raise ValueError(_("The table has no data in {rows}.").format(rows=listed(absent)))
+        measured = [j for j in self.marks if self._signs(j) < 2]
+        wordy = np.isnan(self.X).any(axis=0)
+        words = np.where(np.isnan(self.X[:, wordy]), self.cells[:, wordy], "")
+        found = find_summaries(words, self.X[:, measured])
+        sure, doubtful = (sorted({*self.rows[i].tolist()} - {*skip, *keep}) for i in found)
+        if doubtful:
+            text = _("Is there data in {where} ({example}), or a summary such as a total?")
+            answers = {
+                _("Data"): ("keep_rows", keep + doubtful),
+                _("Summary"): ("skip_rows", skip + doubtful),
+            }
+            raise Question(self._of_rows(text, doubtful), answers)
+        if sure:
             note = _("Skipped {where}: totals or other summaries ({example}).")
-            measured = [j for j in self.marks if self._signs(j) < 2]
-            wordy = np.isnan(self.X).any(axis=0)
-            words = np.where(np.isnan(self.X[:, wordy]), self.cells[:, wordy], "")
-            sure, doubtful = find_summaries(words, self.X[:, measured])
-            given = self.rows[sure].tolist()
-            if doubtful:
-                text = _("Is there data in {where} ({example}), or a summary such as a total?")
-                where, example = listed(self.rows[doubtful]), quoted(*self.cells[doubtful[0]])
-                both = sorted(given + self.rows[doubtful].tolist())
-                answers = {_("Data"): ("skip_rows", given), _("Summary"): ("skip_rows", both)}
-                raise Question(text.format(where=where, example=example), answers)
-        if absent := sorted({*given} - {*self.rows.tolist()}):
-            raise ValueError(_("There is no data to skip in {rows}.").format(rows=listed(absent)))
-        if (skip := np.isin(self.rows, given)).all():
+            self.notes.append(self._of_rows(note, sure))
+        if skip:
+            self.notes.append(self._of_rows(_("Skipped {where}, as asked ({example})."), skip))
+        if not (kept := ~np.isin(self.rows, sure + skip)).any():
             raise ValueError(_("It has names, but no rows of data."))
-        if given:
-            example = quoted(*self.cells[skip.argmax()])
-            self.notes.append(note.format(where=listed(self.rows[skip]), example=example))
-            self.cells, self.X, self.rows = self.cells[~skip], self.X[~skip], self.rows[~skip]
-        return given
+        if not kept.all():
+            self.cells, self.X, self.rows = self.cells[kept], self.X[kept], self.rows[kept]
+        return sure
+
+    def _of_rows(self, text: str, rows: list[int]) -> str:
+        first = self.cells[np.searchsorted(self.rows, rows[0])]
+        return text.format(where=listed(rows), example=quoted(*first))
 
     def _judge(self, j: int) -> None:
         """Record why column j is no measurement, or may be none."""
@@ -102,19 +107,16 @@ class Sheet:
         alike = [j for j, other in enumerate(names) if other.casefold() == name.casefold()]
         return alike[0] if len(alike) == 1 else names.index(as_choice(name, "column", names))
 
-    def _measurements(
-        self, skip: list[str] | None, label: int | None, notes: list[str]
-    ) -> list[int]:
+    def _measurements(self, options: Options, label: int | None, notes: list[str]) -> list[int]:
         """The columns to take when none is named. Those left out are added to `notes`."""
-        names, out = self.names, {j: why for j, why in self.why_not.items() if j != label}
-        if skip is not None:
-            out = {j: why for j, why in out.items() if np.isnan(self.X[:, j]).all()}
-            out |= {self.position(name): _("as asked") for name in skip}
-        elif doubts := [j for j in self.doubts if j != label]:
-            sure = [names[j] for j in out if j in self.marks]
+        names, settled = self.names, {label, *map(self.position, options.keep_columns)}
+        out = {j: why for j, why in self.why_not.items() if j not in settled}
+        out |= {self.position(name): _("as asked") for name in options.skip_columns}
+        if doubts := [j for j in self.doubts if j not in settled and j not in out]:
+            asked = [names[j] for j in doubts]
             answers = {
-                _("Take"): ("skip_columns", sure),
-                _("Leave out"): ("skip_columns", sure + [names[j] for j in doubts]),
+                _("Take"): ("keep_columns", options.keep_columns + asked),
+                _("Leave out"): ("skip_columns", options.skip_columns + asked),
             }
             text = _("Column {name!r} may not be a measurement: {why}.")
             reasons = [text.format(name=names[j], why=self.doubts[j]) for j in doubts]
@@ -133,7 +135,7 @@ class Sheet:
         chosen = list(map(self.position, options.columns))
         if len({*chosen, label}) <= len(chosen):
             raise ValueError(_("A column is chosen twice, or both as data and as the labels."))
-        chosen = chosen or self._measurements(options.skip_columns, label, notes)
+        chosen = chosen or self._measurements(options, label, notes)
         units = tuple(self._check(j, notes) for j in chosen)
 
         holes = np.isnan(X := self.X[:, chosen])

@@ -20,6 +20,7 @@ HEADINGS = {
 }
 HEADING = re.compile("|".join(f"(?P<{name}>{words})" for name, words in HEADINGS.items()), re.I)
 LONGEST_FOOTER = 12
+LONGEST_GROUP = 10_000
 
 
 def find_summaries(words: Cells, X: Array) -> tuple[list[int], list[int]]:
@@ -76,12 +77,13 @@ def _unheaded_summaries(X: Array) -> list[int]:
         return []
     found = _group_totals(X) or [len(X) - 1 - i for i in _group_totals(X[::-1])]
     rest = np.delete(np.arange(len(X)), found)
-    if _is_statistic(X[rest[0]], X[rest[1:]]):
+    X = np.asfortranarray(X[rest])
+    if _is_statistic(X[0], X[1:]):
         return [*found, rest[0]]
     # Whatever follows a summary of all the rows above it is likely to be a summary too.
-    for end in range(max(4, len(rest) - LONGEST_FOOTER), len(rest)):
-        is_count = (X[rest[end]] == end).all()  # too short to tell, so the next row is tried too
-        if any(_is_statistic(x, X[rest[:end]]) for x in X[rest[end : end + 1 + is_count]]):
+    for end in range(max(4, len(X) - LONGEST_FOOTER), len(X)):
+        is_count = (X[end] == end).all()  # too few digits to tell, so the next row is tried too
+        if any(_is_statistic(x, X[:end]) for x in X[end : end + 1 + is_count]):
             return [*found, *rest[end:]]
     return found
 
@@ -90,6 +92,8 @@ def _group_totals(X: Array) -> list[int]:
     """Rows that add up the three or more rows since the last such row, if there are several."""
     found, start, total = [], 0, 0.0
     for i, value in enumerate(np.nan_to_num(X[:, -1]).tolist()):
+        if i > start + LONGEST_GROUP:
+            break
         adds_up = i >= start + 3 and abs(value - total) < 1e-9 * abs(value)
         total += value
         if adds_up and _is_statistic(X[i], X[start:i]):
@@ -110,7 +114,6 @@ def _is_statistic(x: Array, X: Array) -> bool:
 
 def _statistics(X: Array, headed: bool = False) -> dict[str, Array]:
     """For each of HEADINGS, the values (any, D) that a row with that heading may hold."""
-    X = np.asfortranarray(X)
     n, total = (~np.isnan(X)).sum(axis=0), np.nansum(X, axis=0)
     variances = np.nansum((X - total / n) ** 2, axis=0) / np.array([n - 1, n])
     known = {

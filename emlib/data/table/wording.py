@@ -23,7 +23,7 @@ class Question(ValueError):
             flag = "--" + name.replace("_", "-")
             if value is not True:
                 flag += " " + shlex.join(map(str, value if isinstance(value, list) else [value]))
-            lines.append(way.format(answer=answer, name=name, typed=typed, flag=flag.rstrip()))
+            lines.append(way.format(answer=answer, name=name, typed=typed, flag=flag))
         return "\n  ".join(lines)
 
 
