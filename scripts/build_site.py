@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
-from website import execute, pages, plans, vendor
+from website import execute, pages, vendor
 from website.edition import Edition
 from website.files import HERE, Files, write
 from website.finish import finish
@@ -27,7 +27,6 @@ def build(only: list[str], draft: bool, jobs: int) -> Files:
 
     def prepare(page: pages.Page) -> None:
         execute.outputs(page.name, pages.notebook(page), draft)
-        plans.runnable(page, draft)
 
     with ThreadPoolExecutor(jobs) as pool:
         list(pool.map(prepare, [page for edition in editions for page in edition.lessons]))

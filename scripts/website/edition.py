@@ -11,7 +11,7 @@ from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell, new_notebook, new_output
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from PIL import Image
 
 from emlib.views.web.output import MIME
@@ -21,6 +21,7 @@ from .files import ROOT, Files, digest
 from .pages import FOLDERS, Page, address, notebook, relink, tags, words
 
 FOLDS = {"aside", "answer", "hint", "solution"}
+OWN_DATA = '<div class="own-data"></div>'  # the place of the form in table.js
 OPENING = ("emlib.play(emlib.run(*emlib.iris_demo()))", "emlib.explore()")
 
 
@@ -96,14 +97,11 @@ class Edition:
     def add_lesson(self, page: Page) -> None:
         lesson, plan = notebook(page), plans.plan(page)
         results = execute.outputs(page.name, lesson, self.draft)
-        able = plans.runnable(page, self.draft)
         for cell, outputs in zip(execute.code_cells(lesson), results, strict=True):
             pictures = outputs and all("image/png" in o.get("data", {}) for o in outputs)
             marks = tags(cell)
-            if cell.id in able:
+            if marks & set(plans.EDITABLE):
                 marks.add("runs")
-            elif marks & set(plans.EDITABLE):
-                marks.add("jupyter")
             elif cell.id == "setup" or "yours" in marks:
                 marks.add("folded")
             elif pictures and "given" not in marks and not re.search("^def ", cell.source, re.M):
@@ -112,21 +110,26 @@ class Edition:
                 marks.add("saved")
             cell.metadata = nbformat.from_dict({"tags": [*sorted(marks), f"id:{cell.id}"]})
             cell.outputs = self.outputs(page, cell.id, outputs)
-        for cell in lesson.cells:
-            if cell.cell_type == "markdown":
-                cell.source = _fold(relink(cell.source, page, self.wanted), tags(cell) & FOLDS)
-        cells = [{**cell, "runs": cell["id"] in able} for cell in plan["cells"]]
-        self.add(page, nbformat.writes(lesson), plan={**plan, "cells": cells})
+        lesson.cells = [self.for_site(page, c) for c in lesson.cells if "jupyter" not in tags(c)]
+        self.add(page, nbformat.writes(lesson), plan=plan)
         self.assets[f"{FOLDERS[self.language]}{page.name}.ipynb"] = page.source.read_bytes()
+
+    def for_site(self, page: Page, cell: NotebookNode) -> NotebookNode:
+        if "own-data" in tags(cell):
+            return new_markdown_cell(OWN_DATA, id=cell.id)
+        if cell.cell_type == "markdown":
+            text = relink(pages.site_text(cell.source), page, self.wanted)
+            cell.source = _fold(text, tags(cell) & FOLDS)
+        return cell
 
     def add_front(self, docs: list[Page]) -> None:
         say, route = words(self.language), pages.route(self.language)
         parts = defaultdict(list)
         for page in self.lessons:
-            title = re.search(r"^# (?:(\d+)\. )?(.*)", notebook(page).cells[0].source)
+            title = re.search(r"^# (?:(\d\w*)\. )?(.*)", notebook(page).cells[0].source)
             cells = self.context[page.name]["plan"]["cells"]
             card = {"name": page.name, "number": title[1], "title": title[2]}
-            card["exercises"] = [cell["id"] for cell in cells if cell["runs"] and cell["check"]]
+            card["exercises"] = [cell["id"] for cell in cells if cell["check"]]
             parts[route[page.name][0]].append({**card, "question": route[page.name][1]})
         trees = {part: [card["name"] for card in cards] for part, cards in parts.items()}
         about = f"{say['about']} <{docs[0].name}>"
@@ -142,6 +145,7 @@ class Edition:
         self.add(front, text, parts=parts, player=self.picture(front, "front", player), plan=plan)
         text = f"# {say['explorerTitle']}\n\n{say['explorerLead']}\n\n"
         text += f"{self.picture(front, 'explorer', explorer)}\n\n{say['explorerText']}\n"
+        text += f"\n## {say['tableTitle']}\n\n{say['tableLead']}\n\n{OWN_DATA}\n"
         self.add(Page("explorer", front.source, self.language), text, plan=plan)
         self.context["index"]["translated"] = self.context["explorer"]["translated"] = True
 

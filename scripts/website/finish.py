@@ -77,9 +77,7 @@ class Document:
         cell["id"] = f"cell-{name}"
         code, output = cell.select_one(".cell_input"), cell.select_one(".cell_output")
         how = f'<a href="#in-jupyter">{self.say["howJupyter"]}</a>'
-        if "jupyter" in marks:
-            code.insert_after(element(f'<p class="note">{self.say["needsJupyter"]} {how}</p>'))
-        elif marks & {"saved", "drawing"}:
+        if marks & {"saved", "drawing"}:
             code.append(element(f'<p class="saved">{self.say["savedOutput"]} {how}</p>'))
         if "folded" in marks:
             kind = "drawing" if "drawing" in marks else "standIns" if "yours" in marks else "setup"

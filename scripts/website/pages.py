@@ -17,7 +17,9 @@ FOLDERS = {"en": "", "ja": "ja/"}  # each language's place in notebooks/, and in
 PICTURES = (".gif", ".png", ".svg")
 LINK = re.compile(r"(?<=\]\()(?!\w+:)[^)\s]+(?=\))|(?<=\]: )(?!\w+:)[\w./-]+\.\w+(?:#\S+)?$", re.M)
 CODE_AND_MATHS = re.compile(r"(```.*?```|\$\$.*?\$\$|\$[^$\n]+\$)", re.DOTALL)
-ROUTE = re.compile(r"^\|([^|]*)\|\s*\[[^]|]+\]\((\d+_\w+)\.ipynb\)\s*\|([^|]*)\|", re.MULTILINE)
+ROUTE = re.compile(r"^\|([^|]*)\|\s*\[[^]|]+\]\((\d\w*)\.ipynb\)\s*\|([^|]*)\|", re.MULTILINE)
+JUPYTER_TEXT = re.compile(r'<span class="jupyter">.*?</span>', re.DOTALL)
+SITE_TEXT = re.compile(r"<!-- site: ?(.*?) ?-->", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,11 @@ def notebook(page: Page) -> NotebookNode:
 
 def tags(cell: NotebookNode) -> set[str]:
     return set(cell.metadata.get("tags", []))
+
+
+def site_text(markdown: str) -> str:
+    """Without the words that are marked for Jupyter alone, and with those for the site alone."""
+    return SITE_TEXT.sub(r"\1", JUPYTER_TEXT.sub("", markdown))
 
 
 def locate(source: Path) -> tuple[str, str]:

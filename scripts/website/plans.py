@@ -1,17 +1,10 @@
 """A lesson's plan: the cells that its page can run, and what each one needs."""
 
 import ast
-import json
-import os
 import re
-import subprocess
-import sys
 from functools import cache
-from pathlib import Path
 from typing import Any
 
-from .execute import emlib_digest
-from .files import HERE, ROOT, cached, digest, read
 from .pages import Page, lessons, notebook, tags
 
 Json = dict[str, Any]
@@ -27,12 +20,14 @@ def functions(code: str) -> list[str]:
 
 @cache
 def plan(page: Page) -> Json:
-    found: Json = {"lesson": page.name, "setup": "", "cells": []}
+    found: Json = {"name": page.name, "lesson": True, "setup": "", "cells": []}
     label = ""
     for cell in notebook(page).cells:
         if cell.cell_type == "markdown":
             for heading in re.findall(r"^#+ (.*)", cell.source, re.MULTILINE):
-                label = "".join(re.findall(r"\d+[A-Z]\b", heading)[:1])
+                label = "".join(re.findall(r"\b(?:\d+|R)[A-Z]\b", heading)[:1])
+        elif "jupyter" in tags(cell):
+            continue
         elif cell.id == "setup":
             found["setup"] = cell.source
         elif kind := next((k for k in (*EDITABLE, "yours", "given") if k in tags(cell)), None):
@@ -54,7 +49,7 @@ def _sources(page: Page, code: str) -> list[Json]:
         for cell in plan(other)["cells"]:
             for name in sorted(names & set(cell["defines"])):
                 place = {"lesson": other.name, "id": cell["id"], "label": cell["label"]}
-                found[name] = {**place, "name": name}
+                found[name] = {**place, "name": name, "exercise": cell["check"].split('"')[1]}
     return list(found.values())
 
 
@@ -67,18 +62,3 @@ def solutions(page: Page) -> dict[str, str]:
         elif "solution" in tags(cell) and last:
             found[last], last = "\n".join(BLOCK.findall(cell.source)), None
     return found
-
-
-def runnable(page: Page, draft: bool) -> list[str]:
-    """The ids of the cells that work with NumPy and emlib alone."""
-    given = json.dumps([plan(page), solutions(page)])
-
-    def probe(folder: Path) -> None:
-        command = [sys.executable, HERE / "pyodide" / "probe.py"]
-        with (folder / "ids.json").open("w") as ids:
-            subprocess.run(command, input=given, text=True, stdout=ids, cwd=folder, check=True,
-                           env={**os.environ, "PYTHONPATH": str(ROOT)})  # fmt: skip
-
-    key = None if draft else digest(emlib_digest(), read(HERE / "pyodide"))
-    folder = cached(f"probes/{page.name}-{digest(given)}", key, probe)
-    return json.loads((folder / "ids.json").read_text())

@@ -96,8 +96,9 @@ def python() -> tuple[Files, dict[str, object]]:
     runtime_key = digest(LOCK, NUMPY, UNUSED.pattern, precompile)
     runtime = read(cached("python", runtime_key, _runtime))
 
-    sources = {"runner.py": (HERE / "pyodide" / "runner.py").read_bytes()}
-    for name, home in {"emlib": ROOT / "emlib", "latex2mathml": files("latex2mathml")}.items():
+    sources = {}
+    homes = {"runner": HERE / "pyodide" / "runner", "emlib": ROOT / "emlib"}
+    for name, home in (homes | {"latex2mathml": files("latex2mathml")}).items():
         sources |= {f"{name}/{path}": data for path, data in read(Path(str(home))).items()}
     sources = {n: d for n, d in sources.items() if not n.endswith((".js", ".css", ".woff2", ".po"))}
     version = metadata.version("latex2mathml")  # which it looks up as it is imported
@@ -121,7 +122,8 @@ def python() -> tuple[Files, dict[str, object]]:
 def scripts() -> Files:
     views = {"views.js": script("views.js").encode()}
     write(packages(), views)
-    key = digest(LOCK, views, read(HERE / "browser"), read(HERE / "node"))
+    upload = script("upload.js")  # which table.js imports
+    key = digest(LOCK, views, upload, read(HERE / "browser"), read(HERE / "node"))
     return read(cached("scripts", key, lambda out: node("bundle.js", HERE / "browser", out)))
 
 

@@ -38,3 +38,8 @@ def test_a_new_build_removes_only_the_last_ones_files(tmp_path):
 def test_links_keep_to_the_readers_language(source, language, link, expected):
     page = pages.Page(pages.locate(ROOT / source)[0], ROOT / source, language)
     assert pages.relink(f"[a]({link}) $E[a](b)$", page, set()) == f"[a]({expected}) $E[a](b)$"
+
+
+def test_text_for_jupyter_is_left_out_and_text_for_the_site_is_put_in():
+    text = 'Now <span class="jupyter">run\nthe **cell**</span><!-- site: press Check -->.<!-- a -->'
+    assert pages.site_text(text) == "Now press Check.<!-- a -->"

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 import nbformat
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 from visiting import cell, press, write
@@ -24,22 +25,23 @@ def squeezed(text):
     return "".join(text.replace("`", "").split())
 
 
+def answer(page, name, code):
+    """Writes an answer that has to pass."""
+    write(cell(page, name), code)
+    results = press(cell(page, name))
+    assert results.locator(".verdict.passed").count() == 1, results.inner_text()
+
+
 def solve(page, name):
     """Gives each exercise on the page its printed solution."""
     solutions = plans.solutions(LESSONS[name])
     for entry in plans.plan(LESSONS[name])["cells"]:
-        exercise = cell(page, entry["id"]) if entry["editable"] else None
-        if exercise and (name < "11" or "is-runs" in exercise.get_attribute("class")):
-            if entry["check"]:
-                stub = entry["code"].replace(entry["check"], "")
-                write(exercise, f"{stub}\n{solutions[entry['id']]}")
-                results = press(exercise)
-                assert results.locator(".verdict.passed").count() == 1, results.inner_text()
-            else:
-                results = press(exercise, "Run")
-                assert not results.locator(".error").count(), results.inner_text()
-        elif exercise:
-            expect(exercise.get_by_role("link", name="How to run it in Jupyter")).to_be_visible()
+        if entry["check"]:
+            stub = entry["code"].replace(entry["check"], "")
+            answer(page, entry["id"], f"{stub}\n{solutions[entry['id']]}")
+        elif entry["editable"]:
+            results = press(cell(page, entry["id"]), "Run")
+            assert not results.locator(".error").count(), results.inner_text()
 
 
 @pytest.mark.parametrize("name", LESSONS)
@@ -120,21 +122,20 @@ def test_errors_are_explained_and_text_stays_text(page, visit):
     expect(press(second)).to_contain_text("needs an earlier one")
 
 
-def test_python_that_fails_to_load_is_tried_again(page, context, visit):
-    context.route("**/wasm.bin", lambda route: route.fulfill(status=503))
-    visit("02_the_means.html")
-    expect(press(cell(page, "ex-mu"))).to_contain_text("Python could not be loaded")
-    context.unroute("**/wasm.bin")
-    expect(press(cell(page, "ex-mu")).locator(".verdict")).to_be_visible()
-    page.errors[:] = [error for error in page.errors if "503" not in error]
-
-
 def downloaded(page):
     with page.expect_download() as download:
         page.get_by_role("link", name="Download notebook").click()
     notebook = nbformat.read(download.value.path(), as_version=4)
     nbformat.validate(notebook)
     return {each.id: each for each in notebook.cells}
+
+
+def run_lesson_5(cells):
+    scope = {"__name__": "__main__"}
+    with np.printoptions():
+        for name in ("setup", "pieces", "ex-m-step", "ex-loop", "own-run"):
+            exec(cells[name].source, scope)
+    return scope
 
 
 def test_lesson_5_plays_the_readers_own_em_and_downloads_it(page, visit, capsys):
@@ -153,13 +154,97 @@ def test_lesson_5_plays_the_readers_own_em_and_downloads_it(page, visit, capsys)
 
     cells, original = downloaded(page), pages.notebook(LESSONS["05_em_on_iris"]).cells
     assert list(cells) == [each.id for each in original]
-    scope = {"__name__": "__main__"}
-    for name in ("setup", "pieces", "ex-m-step", "ex-loop", "own-run"):
-        exec(cells[name].source, scope)
+    run_lesson_5(cells)
     assert "mineYour loop took 44 iterations" in capsys.readouterr().out
 
     page.get_by_label("Use your answer to 4A").uncheck()
     assert "mine" not in press(cell(page, "own-run"), "Run").locator(".printed").inner_text()
+
+
+LOG_JOINT = (
+    "np.log(params.pi) + np.transpose([emlib.log_gaussian(X, m, S) "
+    "for m, S in zip(params.mu, params.Sigma)])"
+)
+# Each passes alone. They share their helpers' names, return lists, and hold awkward quotes.
+STYLES = {
+    "01_mixtures": {
+        "ex-e-step": "def logsumexp(a):\n    return np.logaddexp.reduce(a, axis=1)[:, None]\n"
+        f"def my_e_step(X, params):\n    a = {LOG_JOINT}\n    return np.exp(a - logsumexp(a))",
+        "ex-likelihood": "def logsumexp(a):\n    return np.logaddexp.reduce(a)\n"
+        f"def my_log_likelihood(X, params):\n    return sum(map(logsumexp, {LOG_JOINT}))",
+    },
+    "02_the_means": {
+        "ex-mu": "def Nk(gamma):\n    r'''\\sum_n \"γ\"'''\n    return gamma.sum(0)[:, None]\n"
+        "def my_update_mu(X, gamma):\n    return (gamma.T @ X / Nk(gamma)).tolist()",
+    },
+    "04_the_mixing_weights": {
+        "ex-pi": "tools = {}\ntools['sum'] = np.sum\nNk = lambda gamma: tools['sum'](gamma, 0)\n"
+        "def my_update_pi(gamma):\n    return Nk(gamma) / len(gamma)",
+    },
+}
+
+
+def test_answers_that_passed_work_together_whatever_their_style(page, visit, capsys):
+    for lesson, codes in STYLES.items():
+        visit(f"{lesson}.html")
+        for name, code in codes.items():
+            answer(page, name, code)
+    visit("05_em_on_iris.html")
+    solve(page, "05_em_on_iris")
+    expect(page.get_by_text("no longer passes")).to_have_count(0)
+    row = page.locator(".yours li", has_text="my_update_mu")
+    row.get_by_text("Code", exact=True).click()
+    expect(row.locator("pre")).to_contain_text("Nk(gamma)).tolist()")
+
+    scope = run_lesson_5(downloaded(page))
+    printed = capsys.readouterr()
+    assert "44 iterations" in printed.out and not printed.err
+    assert emlib.check("m_step", scope["my_m_step"]).passed
+
+
+def store(page, lesson, name, **fields):
+    stored = {f"emlib/answers/1/{lesson}/{name}": json.dumps(fields)}
+    page.evaluate("stored => Object.assign(localStorage, stored)", stored)
+
+
+def test_answers_stored_by_the_last_release_work_together_or_give_way(page, visit):
+    visit("index.html")
+    for lesson, codes in STYLES.items():
+        for name, code in codes.items():
+            store(page, lesson, name, definitions=code)
+    wrong = "def my_update_Sigma(X, gamma, mu):\n    return 0"  # saved beside a right second try
+    store(page, "03_the_covariances", "ex-sigma", definitions=wrong)
+    visit("05_em_on_iris.html")
+    solve(page, "05_em_on_iris")
+    expect(cell(page, "ex-m-step").locator(".printed")).to_have_text(
+        "Your saved my_update_Sigma no longer passes its check, so the stand-in is used."
+    )
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "def my_update_pi(gamma):\n    return gamma.sum(axis=0)\n"
+        "def second_try(gamma):\n    print('mine')\n    return my_update_pi(gamma) / len(gamma)\n"
+        "emlib.check('update_pi', my_update_pi)\nemlib.check('update_pi', second_try)",
+        "def weights(gamma):\n    print('mine')\n    return gamma.mean(axis=0)\n"
+        "emlib.check('update_pi', weights)\nweights = None",
+    ],
+    ids=["second try", "renamed"],
+)
+def test_the_function_that_was_checked_is_the_one_that_is_kept(page, visit, code):
+    visit("04_the_mixing_weights.html")
+    answer(page, "ex-pi", code)
+    visit("05_em_on_iris.html")
+    write(cell(page, "own-run"), "print(my_update_pi(np.eye(2)))")
+    expect(press(cell(page, "own-run"), "Run")).to_have_text("mine [0.5 0.5]")
+
+
+def test_passing_another_exercises_check_does_not_count(page, visit):
+    visit("02_the_means.html")
+    write(cell(page, "ex-mu"), f"{WRONG}emlib.check('gaussian', emlib.gaussian)")
+    expect(press(cell(page, "ex-mu")).locator(".verdict.failed")).to_be_visible()
+    expect(page.locator(".sidebar-tree .done")).to_have_count(0)
 
 
 @pytest.mark.parametrize(
@@ -218,3 +303,19 @@ def test_starting_again_can_be_undone_and_another_tab_follows(page, context, vis
     exercise.get_by_role("button", name="Bring my code back").click()
     other.bring_to_front()
     expect(mirror).to_have_text("# an hour's work")
+
+
+def test_bringing_code_back_leaves_another_tabs_newer_work(page, context, visit):
+    visit("02_the_means.html")
+    exercise = cell(page, "ex-mu")
+    write(exercise, "# older")
+    exercise.get_by_role("button", name="Start again").click()
+    other = context.new_page()
+    other.goto(page.url)
+    write(cell(other, "ex-mu"), "# newer")
+    page.bring_to_front()
+    expect(exercise.locator(".cm-content")).to_have_text("# newer")
+    exercise.get_by_role("button", name="Bring my code back").click()
+    for tab in (page, other):
+        expect(cell(tab, "ex-mu").locator(".versions pre")).to_have_text("# older")
+        expect(cell(tab, "ex-mu").locator(".cm-content")).to_have_text("# newer")

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from visiting import DESKTOP, PHONE, view
 
 import emlib
+from emlib.views.experiment import MODELS, Experiments
 
 IRIS, START = emlib.iris_demo()
 FIRST = {"columns": [0, 1], "model": "gmm", "start": {"K": 2, "seed": 1}, "edits": []}
@@ -95,3 +96,14 @@ def test_the_stepper_starts_again_where_it_is_told(page, visit):
     expect(stepper.locator(".em-view")).to_have_attribute("aria-busy", "false")
     expect(total).not_to_have_text(before, use_inner_text=True)
     expect(stepper.locator(".em-notice:visible")).to_have_count(0)
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_every_model_of_the_explorer_runs(page, visit, model):
+    setting = FIRST | {"model": model}
+    visit(link(setting))
+    expect(page.locator(".cover")).to_have_count(0)
+    expect(page.locator(".em-mean")).to_have_count(2)
+    page.locator(".em-player").press("End")
+    trace = Experiments(emlib.load_iris(), setting).trace
+    expect(page.locator(".em-player")).to_have_attribute("data-index", str(len(trace) - 1))

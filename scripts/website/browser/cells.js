@@ -1,61 +1,31 @@
 // A cell that the visitor can edit and run: an exercise, a planted mistake, or a live example.
 
-import { answers, save, storageWorks } from "./answers.js";
+import { answers, keepStorage, load, save, storageWorks } from "./answers.js";
 import { codeOf } from "./lesson.js";
+import { Outputs, listing } from "./outputs.js";
 import { button, html, note, plan, say, whenNear } from "./page.js";
-import { ask, startPython } from "./python.js";
-import { showView } from "./views.js";
-
-const MARKS = { passed: "✓", failed: "✗", unattempted: "○" };
-
-const withCode = (text) => text.split("`").map((s, i) => (i % 2 ? html("code", {}, s) : s));
-const listing = (text, kind = "") => html("pre", { class: kind, tabindex: 0 }, text);
-
-// An element, or several, for each kind of output that runner.py sends.
-const OUTPUTS = {
-  text: ({ text }) => listing(text, "printed"),
-  cut: () => note(say("cut")),
-  view: () => html("div", { class: "view" }),
-  verdict: ({ status, headline, details }) =>
-    html(
-      "div",
-      { class: `verdict ${status}` },
-      html("strong", {}, `${MARKS[status]} `, withCode(headline)),
-      details.map((part) =>
-        part.listing ? listing(part.text) : html("p", {}, withCode(part.text)),
-      ),
-    ),
-  error: ({ text, jupyter, cell }) =>
-    html(
-      "div",
-      {},
-      cell && note(say("earlierError"), " ", html("a", { href: `#cell-${cell}` }, say("goToCell"))),
-      listing(text, "error"),
-      jupyter &&
-        note(say("needsJupyter"), " ", html("a", { href: "#in-jupyter" }, say("howJupyter"))),
-    ),
-};
+import { startPython } from "./python.js";
 
 export class LiveCell {
-  results = html("div", { class: "results", "aria-live": "polite" });
-  state = html("span", { class: "state", role: "status" });
   warning = note(say("noStorage"));
+  versions = html("div", { class: "versions" });
+  discarded = null; // the code that "Start again" took away
 
   constructor(element, cell) {
     this.element = element;
     this.cell = cell;
     // A planted mistake is run first and checked later, so that the verdict spoils nothing.
     const checks = cell.kind === "exercise" && Boolean(cell.check);
-    this.starters = [
-      button(say(checks ? "check" : "run"), () => this.run(checks), { class: "primary" }),
-    ];
-    if (cell.check && !checks) this.starters.push(button(say("check"), () => this.run(true)));
-    this.stopper = button(say("stop"), () => this.job.abort(), { hidden: "" });
+    const first = cell.after ? "diagnose" : checks ? "check" : "run";
+    const starters = [button(say(first), () => this.run(checks), { class: "primary" })];
+    if (cell.check && !checks) starters.push(button(say("check"), () => this.run(true)));
+    const outputs = (this.outputs = new Outputs(element, starters));
     this.resetter = button("", () => this.reset(), { class: "quiet" });
     const keys = html("span", { class: "keys", id: `keys-${cell.id}` }, say("keys"));
-    const parts = [this.starters, this.stopper, this.state, keys, this.resetter];
+    const parts = [starters, outputs.stopper, outputs.state, keys, this.resetter];
+    const controls = html("div", { class: "controls" }, ...parts);
     const input = element.querySelector(".cell_input");
-    input.after(html("div", { class: "controls" }, ...parts), this.warning, this.results);
+    input.after(controls, this.warning, this.versions, outputs.element);
     if (checks) element.querySelector(".cell_output")?.remove();
 
     whenNear(element, async () => {
@@ -72,64 +42,73 @@ export class LiveCell {
     this.refresh();
   }
 
+  load = () => load(plan.name, this.cell.id);
+  save = (changes) => save(plan.name, this.cell.id, changes);
+
   refresh() {
     const code = codeOf(this.cell);
     this.editor?.set(code);
     this.warning.hidden = storageWorks();
-    this.resetter.textContent = say(this.discarded ? "undoReset" : "reset");
-    this.resetter.hidden = !this.discarded && code === this.cell.code;
+    this.resetter.textContent = say(this.discarded == null ? "reset" : "undoReset");
+    this.resetter.hidden = this.discarded == null && code === this.cell.code;
+    this.listVersions(this.load().others ?? []);
+  }
+
+  // The other versions of this answer, each with a way to bring it into the editor.
+  listVersions(others) {
+    if (this.listed === JSON.stringify(others)) return;
+    this.listed = JSON.stringify(others);
+    const rest = (version) => (this.load().others ?? []).filter((o) => o.code !== version.code);
+    const swap = (version) => {
+      const own = this.load();
+      const passed = version.definitions == null ? own : version;
+      this.outputs.clear();
+      this.save({ ...passed, code: version.code, others: [own, ...rest(version)] });
+    };
+    const entry = (version) =>
+      html(
+        "details",
+        { class: "note", open: "" },
+        html("summary", {}, say("otherVersion")),
+        listing(version.code),
+        button(say("swapVersion"), () => swap(version)),
+        button(say("deleteVersion"), () => this.save({ others: rest(version) }), {
+          class: "quiet",
+        }),
+      );
+    this.versions.replaceChildren(...others.map(entry));
   }
 
   edit(code) {
     this.discarded = null;
-    this.results.classList.add("stale");
-    save(plan.lesson, this.cell.id, { code });
+    this.outputs.element.classList.add("stale");
+    this.save({ code });
     startPython(); // it will be ready by the time that they are
   }
 
   reset() {
-    const code = this.discarded ?? undefined;
-    this.discarded = code ? null : codeOf(this.cell);
-    this.results.replaceChildren();
-    save(plan.lesson, this.cell.id, { code });
+    const [code, back] = [codeOf(this.cell), this.discarded];
+    this.discarded = back == null ? code : null;
+    this.outputs.clear();
+    if (back == null) this.save({ code: undefined });
+    else if (code === this.cell.code) this.save({ code: back });
+    // Another tab has written here since. Its work stays, and ours is kept beside it.
+    else this.save({ others: [...(this.load().others ?? []), { code: back }] });
   }
 
-  show(output) {
-    const last = this.results.lastElementChild;
-    if (output.kind === "text" && last?.matches(".printed")) return last.append(output.text);
-    const element = this.results.appendChild(OUTPUTS[output.kind](output));
-    if (output.kind === "view") showView(element, output.view);
-  }
-
-  setJob(job) {
-    this.job = job;
-    const stranded = !job && document.activeElement === this.stopper;
-    this.stopper.hidden = !job;
-    if (stranded) this.starters[0].focus();
-    this.starters.forEach((each) => each.setAttribute("aria-disabled", Boolean(job)));
-    this.state.textContent = job ? say("running") : "";
-    this.element.setAttribute("aria-busy", Boolean(job));
-  }
-
-  async run(checking) {
-    if (this.job) return;
-    const { cell, results } = this;
+  run(checking) {
+    if (this.outputs.job) return;
+    keepStorage();
     const current = plan.cells.map((each) => ({ ...each, code: codeOf(each) }));
-    const at = plan.cells.indexOf(cell);
-    const request = { ...current[at], setup: plan.setup, before: current.slice(0, at) };
-    if (!checking) request.check = "";
+    const at = plan.cells.indexOf(this.cell);
+    // An example that stands alone, with lines to run after it, borrows nothing from the others.
+    const before = this.cell.after ? [] : current.slice(0, at);
+    const results = this.outputs.element;
     this.element.querySelector(".cell_output")?.remove();
-    results.replaceChildren();
-    results.classList.remove("stale");
-    this.setJob(new AbortController());
-    try {
-      const options = { output: (output) => this.show(output), signal: this.job.signal };
-      const { status, definitions } = await ask(request, options);
-      if (status === "passed") save(plan.lesson, cell.id, { definitions });
+    const done = ({ answer }) => {
+      if (answer) this.save(answer);
       if (!results.hasChildNodes()) results.append(note(say("noOutput")));
-    } catch (error) {
-      results.append(note(error.message));
-    }
-    this.setJob(null);
+    };
+    this.outputs.run({ cell: current[at], setup: plan.setup, before, checking }, { done });
   }
 }

@@ -1,5 +1,7 @@
 // What the build tells a page, and small helpers. Text always goes in as text, never as markup.
 
+import { blame } from "./release.js";
+
 const source = document.getElementById("site-data");
 export const { words, plan, exercises } = JSON.parse(source.textContent);
 export const pythonFiles = JSON.parse(source.dataset.python);
@@ -40,7 +42,7 @@ const observer = new IntersectionObserver(
 
 export function whenNear(element, action) {
   let done;
-  const failed = () => element.before(note(say("loadFailed")));
+  const failed = async () => element.before(note(say(await blame("loadFailed"))));
   sleepers.set(element, () => (done ??= action().catch(failed)));
   observer.observe(element);
 }

@@ -2,7 +2,8 @@
 
 import { LiveCell } from "./cells.js";
 import { offerAnswers, offerDownload } from "./lesson.js";
-import { plan, wakeAll } from "./page.js";
+import { startLinks } from "./links.js";
+import { all, plan, wakeAll, whenNear } from "./page.js";
 import { offerPresenting } from "./present.js";
 import { startPrinting } from "./print.js";
 import {
@@ -13,17 +14,26 @@ import {
   watchWidths,
 } from "./reading.js";
 import { startViews } from "./views.js";
+import { offerWork } from "./work.js";
 
 for (const cell of plan?.cells ?? []) {
   const element = document.getElementById(`cell-${cell.id}`);
-  if (cell.runs) new LiveCell(element, cell);
+  if (cell.editable) new LiveCell(element, cell);
   else if (cell.from?.length) offerAnswers(element, cell);
 }
 if (plan?.lesson) {
   offerDownload();
   offerPresenting();
 }
+for (const element of all(".own-data")) {
+  whenNear(element, async () => {
+    const { TableForm } = await import("./table.js");
+    return new TableForm(element);
+  });
+}
+offerWork();
 startViews();
+startLinks();
 startPrinting();
 watchWidths();
 openFoldsForLinks();

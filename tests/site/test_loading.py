@@ -1,0 +1,109 @@
+"""While Python is on its way, when it stalls, and when the site has changed under an open page."""
+
+import base64
+import json
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from browsing import assert_ellipses, drag
+from playwright.sync_api import expect
+from visiting import cell, press, view
+
+import emlib
+
+START = emlib.iris_demo()[1]
+
+
+@pytest.fixture
+def held(context):
+    """The requests for Python's largest file, which get no answer until a test gives one."""
+    routes = []
+    context.route("**/wasm.bin", lambda route: routes.append(route))
+    return routes
+
+
+def nth_request(page, held, n):
+    for _ in range(1200):
+        if len(held) >= n:
+            break
+        page.wait_for_timeout(50)
+    return held[n - 1]
+
+
+def forgive(page, status):
+    page.errors[:] = [error for error in page.errors if status not in error]
+
+
+def test_a_link_is_of_the_dragged_start_and_shows_no_other_while_it_opens(page, visit, held):
+    page.clock.install()
+    visit("explorer.html")
+    explorer = view(page, "explorer")
+    drag(page, explorer.locator('.em-mean[data-k="1"]'), -90, -20)
+    explorer.get_by_role("button", name="Link to this start").click()
+    url = explorer.get_by_role("textbox").input_value()
+    text = parse_qs(urlsplit(url).fragment)["start"][0]
+    start = emlib.GMM(**json.loads(base64.urlsafe_b64decode(text + "=="))["start"])
+    assert start.mu[1, 0] < START.mu[1, 0] - 0.5
+
+    nth_request(page, held, 1)
+    visit("index.html")
+    page.goto(url)
+    expect(page.get_by_text("Opening the shared start")).to_be_visible()
+    expect(page.locator(".em-mean")).to_have_count(3)
+    for selector in (".em-mean", ".share button", ".view img"):
+        expect(page.locator(f"{selector}:visible")).to_have_count(0)
+    nth_request(page, held, 2).fulfill(status=503)
+    page.get_by_role("button", name="Try again").click()
+    nth_request(page, held, 3).continue_()
+    expect(page.locator(".cover")).to_have_count(0)
+    assert_ellipses(page.locator(".em-player"), start)
+    forgive(page, "503")
+
+
+def test_a_stalled_download_is_tried_again(page, visit, held):
+    page.clock.install()
+    visit("02_the_means.html")
+    exercise = cell(page, "ex-mu")
+    check = exercise.get_by_role("button", name="Check")
+    check.click()
+    exercise.get_by_role("button", name="Stop").click()
+    expect(exercise.locator(".results")).to_contain_text("Python was still loading")
+    check.click()
+    nth_request(page, held, 1)
+    page.clock.fast_forward(16_000)
+    expect(page.locator(".python")).to_contain_text("The download stalled")
+    nth_request(page, held, 2).continue_()
+    expect(exercise.locator(".verdict")).to_be_visible()
+
+
+def test_a_download_that_keeps_stalling_is_given_up(page, visit, held):
+    page.clock.install()
+    visit("02_the_means.html")
+    exercise = cell(page, "ex-mu")
+    exercise.get_by_role("button", name="Check").click()
+    for n in (1, 2, 3):
+        nth_request(page, held, n)
+        page.clock.fast_forward(61_000)
+    expect(exercise.locator(".results")).to_contain_text("Check your connection")
+
+
+def test_python_that_fails_to_load_is_tried_again(page, context, visit):
+    context.route("**/wasm.bin", lambda route: route.fulfill(status=503))
+    visit("02_the_means.html")
+    expect(press(cell(page, "ex-mu"))).to_contain_text("Python could not be loaded")
+    context.unroute("**/wasm.bin")
+    expect(press(cell(page, "ex-mu")).locator(".verdict")).to_be_visible()
+    forgive(page, "503")
+
+
+def test_after_a_new_release_an_open_page_asks_to_be_reloaded(page, context, visit, folder):
+    visit("05_em_on_iris.html")
+    newer = (folder / "05_em_on_iris.html").read_text("utf-8").replace("emlib-", "emlib-0")
+    context.route("**/05_em_on_iris.html", lambda route: route.fulfill(body=newer))
+    for gone in ("**/emlib-*.zip", "**/outputs/*.json"):
+        context.route(gone, lambda route: route.fulfill(status=404))
+    expect(press(cell(page, "ex-m-step"))).to_contain_text("The site has been updated")
+    last = page.locator(".view").last
+    last.scroll_into_view_if_needed()
+    expect(last.locator("xpath=preceding-sibling::p")).to_contain_text("has been updated")
+    forgive(page, "404")
