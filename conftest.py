@@ -8,6 +8,7 @@ import pytest
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 # The lessons are committed with stills alone, and nbval compares what they show now with those.
 os.environ["EMLIB_VIEWS"] = "still"
+os.environ["TQDM_DISABLE"] = "1"  # whether a progress bar appears depends on the machine's speed
 
 # What starts a browser, a kernel or a process, paints pictures, or makes many fits.
 SLOW = (

@@ -14,6 +14,7 @@ from .data.bundled import load_iris as load_iris
 from .data.bundled import load_tone as load_tone
 from .data.dataset import Dataset as Dataset
 from .data.table import load_table as load_table
+from .demo import iris_demo as iris_demo
 from .density import gaussian as gaussian
 from .density import log_gaussian as log_gaussian
 from .em import Model as Model
@@ -25,13 +26,13 @@ from .fitting.clusters_csv import save_clusters as save_clusters
 from .fitting.estimator import GaussianMixture as GaussianMixture
 from .fitting.labels import compare_labels as compare_labels
 from .fitting.restarts import NoSoundFit as NoSoundFit
-from .fitting.search import fit as fit
 from .fitting.selection import aic as aic
 from .fitting.selection import bic as bic
 from .fitting.selection import choose_k as choose_k
 from .fitting.selection import free_parameters as free_parameters
 from .gmm import GMM as GMM
 from .gmm import e_step as e_step
+from .gmm import fit as fit
 from .gmm import log_likelihood as log_likelihood
 from .gmm import m_step as m_step
 from .gmm import run as run
@@ -42,7 +43,6 @@ from .runs.trace import Step as Step
 from .runs.trace import Trace as Trace
 from .text.language import set_language as set_language
 from .views import plot as plot
-from .views.demo import iris_demo as iris_demo
 from .views.export import save as save
 from .views.player import play as play
 from .views.widgets.explorer import explore as explore

@@ -9,15 +9,17 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .data.checks import as_means, as_responsibilities, as_weights, random_generator
+from .data.checks import as_means, as_responsibilities, as_weights
 from .data.dataset import Data, Dataset, as_dataset
 from .em import MAX_ITER, TOL
-from .fitting import limits, restarts, starts
+from .fitting import driver
+from .fitting.recipe import Recipe
+from .fitting.starts import blur
 from .numerics import Array, log_sum_exp, log_weights, normalise
 from .runs import record
 from .runs.failures import refuse_empty, twins
 from .runs.model import AnnotatedModel, Components, mixture_bound
-from .runs.parameters import Parameters
+from .runs.parameters import Names, Parameters
 from .runs.reuse import Reusable
 from .runs.trace import Step, Trace
 from .text.bernoulli import NOTATION
@@ -31,19 +33,19 @@ class BernoulliMixture(Parameters):
     pi: Array  # (K,)
     mu: Array  # (K, D) the probability that each component turns each pixel on
 
-    def __init__(self, pi: ArrayLike, mu: ArrayLike) -> None:
+    def __init__(self, pi: ArrayLike, mu: ArrayLike, columns: Names = ()) -> None:
         pi = as_weights(pi)
         mu = as_means(mu, len(pi))
         for k, i in np.argwhere((mu < 0) | (mu > 1)):
             problem = _("mu[{k}, {i}] is {value}; a probability lies between 0 and 1.")
             raise ValueError(problem.format(k=k, i=i, value=mu[k, i]))
-        self._keep(pi=pi, mu=mu)
+        self._keep(columns, pi=pi, mu=mu)
 
 
 @Reusable
 def log_joint(X: Data, params: BernoulliMixture) -> Array:
     """ln π_k + ln p(x_n | μ_k), (N, K). It is −∞ where component k cannot produce x_n."""
-    X, mu = as_binary(X, BernoulliMixture.dimension(params)).X, params.mu
+    X, mu = as_binary(BernoulliMixture.data_for(X, params)).X, params.mu
     never, always = mu == 0, mu == 1
 
     # A matrix product would make 0 ln 0 a NaN, so the certain pixels are dealt with apart.
@@ -64,8 +66,8 @@ def e_step(X: Data, params: BernoulliMixture) -> Array:
 
 def m_step(X: Data, gamma: ArrayLike) -> BernoulliMixture:
     """The parameters that best explain X (N, D), given the responsibilities gamma (N, K)."""
-    X = as_binary(X).X
-    gamma = as_responsibilities(gamma, len(X))
+    data = as_binary(X)
+    X, gamma = data.X, as_responsibilities(gamma, len(data))
 
     N_k = gamma.sum(axis=0)  # (9.57)
     refuse_empty(N_k)
@@ -75,7 +77,7 @@ def m_step(X: Data, gamma: ArrayLike) -> BernoulliMixture:
 
     # Rounding alone must not make a pixel certain: that would shut a pattern out for good.
     mu = mu.clip(np.where(on > 0, np.nextafter(0, 1), 0), np.where(off > 0, np.nextafter(1, 0), 1))
-    return BernoulliMixture.unchecked(pi=pi, mu=mu)
+    return BernoulliMixture.unchecked(data, pi=pi, mu=mu)
 
 
 def log_likelihood(X: Data, params: BernoulliMixture) -> float:
@@ -87,7 +89,7 @@ def run(
     X: Data, start: BernoulliMixture, tol: float = TOL, max_iter: int = MAX_ITER
 ) -> Trace[BernoulliMixture]:
     """EM from `start`, until the log-likelihood changes by less than `tol` a pattern."""
-    data = as_binary(X, BernoulliMixture.dimension(start))
+    data = as_binary(BernoulliMixture.data_for(X, start))
     return record.run(data, as_model(), start, tol, max_iter)
 
 
@@ -95,7 +97,7 @@ def steps(
     X: Data, start: BernoulliMixture, tol: float = TOL, max_iter: int = MAX_ITER
 ) -> Iterator[Step[BernoulliMixture]]:
     """The steps of `run`, each computed when it is asked for."""
-    data = as_binary(X, BernoulliMixture.dimension(start))
+    data = as_binary(BernoulliMixture.data_for(X, start))
     return record.steps(data, as_model(), start, tol, max_iter)
 
 
@@ -109,13 +111,9 @@ def fit(
     max_iter: int = MAX_ITER,
 ) -> Trace[BernoulliMixture]:
     """Run EM from `n_starts` starts, and return the run that ends likeliest."""
-    data, rng = as_binary(X), random_generator(seed)
-    K = limits.check_size(data, K)
-    partitions = starts.partitions(data, K, rng, limits.as_starts(n_starts))
-    # A hard partition gives some μ_ki = 0 or 1, which EM could never move: blend in the mean.
-    hard = (m_step(data, gamma) for gamma in partitions)
-    softened = (BernoulliMixture(p.pi, 0.9 * p.mu + 0.1 * data.X.mean(axis=0)) for p in hard)
-    return restarts.best_run(data, as_model(), softened, tol=tol, max_iter=max_iter)
+    # Every start is blurred, because EM could never move a μ_ki that began at 0 or 1.
+    recipe = Recipe(lambda floor: as_model(), as_q=lambda X, gamma: blur(gamma, 0.1))
+    return driver.fit(as_binary(X), K, recipe, seed, n_starts, tol, max_iter)
 
 
 def as_model() -> AnnotatedModel:
@@ -137,9 +135,9 @@ def components(params: BernoulliMixture) -> Components:
     return Components(params.mu, params.pi, log_weight=log_weights(params.pi))
 
 
-def as_binary(X: Data, D: int | None = None) -> Dataset:
-    """X as a Dataset that holds nothing but 0s and 1s, with D columns if D is given."""
-    data = as_dataset(X, D)
+def as_binary(X: Data) -> Dataset:
+    """X as a Dataset that holds nothing but 0s and 1s."""
+    data = as_dataset(X)
     other = (data.X != 0) & (data.X != 1)
     if other.any():
         n, i = np.argwhere(other)[0]

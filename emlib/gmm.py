@@ -21,18 +21,22 @@ from .data.checks import (
 )
 from .data.dataset import Data, as_dataset
 from .em import MAX_ITER, TOL, Model
+from .fitting import driver
+from .fitting.floor import raise_to_floor
+from .fitting.recipe import Recipe
 from .numerics import Array, log_gaussians, log_weights, normalise, weighted_scatter
 from .runs import record
 from .runs.checked_model import ReadersFunction, checked_model
 from .runs.failures import refuse_collapsed, refuse_empty, start_of_another_type, twins
 from .runs.model import AnnotatedModel, Components, mixture_bound
-from .runs.parameters import Parameters
+from .runs.parameters import Names, Parameters
 from .runs.reuse import Reusable
 from .runs.swapped_steps import with_swapped_steps
 from .runs.trace import Step, Trace
 from .text.gaussian import NOTATION
 
 TYPES = ("full", "tied", "diag", "spherical")
+STARTS = 36
 
 
 @dataclass(frozen=True, eq=False, repr=False, init=False)
@@ -46,15 +50,15 @@ class GMM(Parameters):
     mu: Array  # (K, D)
     Sigma: Array  # (K, D, D)
 
-    def __init__(self, pi: ArrayLike, mu: ArrayLike, Sigma: ArrayLike) -> None:
+    def __init__(self, pi: ArrayLike, mu: ArrayLike, Sigma: ArrayLike, columns: Names = ()) -> None:
         pi = as_weights(pi)
         mu = as_means(mu, len(pi))
-        self._keep(pi=pi, mu=mu, Sigma=as_covariances(Sigma, *mu.shape))
+        self._keep(columns, pi=pi, mu=mu, Sigma=as_covariances(Sigma, *mu.shape))
 
 
 def log_joint(X: Data, params: GMM) -> Array:
     """ln π_k + ln N(x_n | μ_k, Σ_k), the logarithm of p(x_n, z_nk = 1): (N, K)."""
-    log_rho = log_gaussians(as_dataset(X, GMM.dimension(params)).X, params.mu, params.Sigma)
+    log_rho = log_gaussians(GMM.data_for(X, params).X, params.mu, params.Sigma)
     log_rho += log_weights(params.pi)
     return log_rho
 
@@ -71,8 +75,11 @@ def e_step(X: Data, params: GMM) -> Array:
     return gamma
 
 
-def m_step(X: Data, gamma: ArrayLike, covariance: str = "full") -> GMM:
-    """The parameters that best explain X (N, D), given the responsibilities gamma (N, K)."""
+def m_step(X: Data, gamma: ArrayLike, covariance: str = "full", floor: Array | None = None) -> GMM:
+    """The parameters that best explain X (N, D), given the responsibilities gamma (N, K).
+
+    `fit` also gives a floor (D,), and the maximum is then among the Σ that keep to it.
+    """
     data = as_dataset(X)
     X, gamma = data.X, as_responsibilities(gamma, len(data))
 
@@ -83,8 +90,9 @@ def m_step(X: Data, gamma: ArrayLike, covariance: str = "full") -> GMM:
     pi = N_k / len(X)  # (9.26)
 
     Sigma = constrain(Sigma, pi, covariance)
+    Sigma = raise_to_floor(Sigma, floor, covariance)
     refuse_collapsed(data, gamma, Sigma)
-    return GMM.unchecked(pi=pi, mu=mu, Sigma=Sigma)
+    return GMM.unchecked(data, pi=pi, mu=mu, Sigma=Sigma)
 
 
 def log_likelihood(X: Data, params: GMM) -> float:
@@ -121,11 +129,11 @@ def sample(params: GMM, N: int, seed: int | None = 0) -> tuple[Array, NDArray[np
     return X, z
 
 
-def as_model(covariance: str = "full") -> AnnotatedModel:
+def as_model(covariance: str = "full", floor: Array | None = None) -> AnnotatedModel:
     """The three functions, with what traces and pictures want to know of them."""
     return AnnotatedModel(
         e_step,
-        partial(m_step, covariance=as_type(covariance)),
+        partial(m_step, covariance=as_type(covariance), floor=floor),
         log_likelihood,
         notation=NOTATION[covariance],
         components=components,
@@ -171,6 +179,25 @@ def steps(
     return record.steps(X, chosen, start, tol, max_iter)
 
 
+def fit(
+    X: Data,
+    K: int,
+    seed: int | None = 0,
+    covariance: str = "full",
+    *,
+    tol: float = TOL,
+    max_iter: int = MAX_ITER,
+    n_starts: int = STARTS,
+) -> Trace[GMM]:
+    """Fit K Gaussians to X (N, D), and return the likeliest sound run out of several starts.
+
+    `covariance` is "full", "tied", "diag" or "spherical". `trace.restarts` tells where the other
+    runs ended. No Σ goes below the floor that the columns' resolution sets: see fitting/floor.py.
+    """
+    recipe = Recipe(partial(as_model, covariance), as_type(covariance))
+    return driver.fit(as_dataset(X), K, recipe, seed, n_starts, tol, max_iter)
+
+
 def _data_and_model(
     X: Any,
     start: Any,
@@ -180,7 +207,7 @@ def _data_and_model(
     model: Model | None,
 ) -> tuple[Any, AnnotatedModel]:
     if model is None:
-        data = as_dataset(X, GMM.dimension(start))
+        data = GMM.data_for(X, start)
         return data, with_swapped_steps(as_model(covariance), start, e_step, m_step)
     if e_step or m_step or covariance != "full":
         raise ValueError(

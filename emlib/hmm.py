@@ -1,13 +1,9 @@
-"""The hidden Markov model with Gaussian emissions, for rows in time order (PRML 13.2).
-
-α and β are kept as logarithms. That does the job of the scaling factors of 13.2.4, and also
-survives a state whose share falls below 1e-308 and later matters again.
-"""
+"""The hidden Markov model with Gaussian emissions, for rows in time order (PRML 13.2)."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
@@ -15,23 +11,25 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import gmm
-from .data.checks import as_transitions, random_generator
+from .chains import chain, log_product, scaled_alpha_and_beta
+from .data.checks import as_count, as_transitions
 from .data.dataset import Data, Dataset, as_dataset
 from .em import MAX_ITER, TOL
-from .fitting import floored
-from .fitting.floor import variance_floor
-from .fitting.limits import MAX_RESPONSIBILITIES, as_starts, check_entries, check_size
-from .fitting.soundness import check_columns
-from .fitting.starts import partitions
-from .numerics import Array, log_chain, log_gaussians, log_sum_exp, log_weights, normalise
+from .fitting import driver
+from .fitting.limits import MAX_RESPONSIBILITIES
+from .fitting.recipe import Recipe
+from .numerics import EPSILON, Array, log_gaussians, log_weights, normalise
 from .runs import record
 from .runs.failures import twins
 from .runs.model import AnnotatedModel, Components
-from .runs.parameters import Parameters
+from .runs.parameters import Names, Parameters
 from .runs.reuse import Reusable
 from .runs.trace import Step, Trace
 from .text.hmm import NOTATION
 from .text.language import _
+
+RARE = 1e-50
+NEGLIGIBLE = 1e-120  # an emission this far below the best one loses even to two RARE moves
 
 
 @dataclass(frozen=True, eq=False, repr=False, init=False)
@@ -43,9 +41,11 @@ class HMM(Parameters):
     mu: Array  # (K, D)
     Sigma: Array  # (K, D, D)
 
-    def __init__(self, pi: ArrayLike, A: ArrayLike, mu: ArrayLike, Sigma: ArrayLike) -> None:
+    def __init__(
+        self, pi: ArrayLike, A: ArrayLike, mu: ArrayLike, Sigma: ArrayLike, columns: Names = ()
+    ) -> None:
         first = gmm.GMM(pi, mu, Sigma)
-        self._keep(A=as_transitions(A, len(first.pi)), **first.arrays())
+        self._keep(columns, A=as_transitions(A, len(first.pi)), **first.arrays())
 
 
 class Expectations(NamedTuple):
@@ -56,47 +56,74 @@ class Expectations(NamedTuple):
 
 
 @Reusable
-def forward(X: Data, params: HMM) -> tuple[Array, Array]:
-    """ln α, (N, K), and the log of each move's factor A_jk p(x_n | k), (N − 1, K, K)."""
-    data = as_dataset(X, HMM.dimension(params))
+def posterior(X: Data, params: HMM) -> tuple[Expectations, float]:
+    """Forward–backward: what the whole series says of the states, and ln p(X).
+
+    Scaling is fast, but can lose a state whose share falls below 1e-308 and later matters again.
+    No share falls so far if every move has a probability of at least RARE, so we raise A to that.
+    If the series then makes any use of a raised entry, we work in logarithms instead.
+    """
+    data = HMM.data_for(X, params)
     _check_memory(data, len(params.pi))
     log_emission = log_gaussians(data.X, params.mu, params.Sigma)
-    log_move = log_weights(params.A) + log_emission[1:, None, :]
-    log_first = log_weights(params.pi) + log_emission[0]  # (13.37)
-    return log_chain(log_first, log_move), log_move  # (13.36)
+    log_emission[0] += log_weights(params.pi)  # now it is the log of α at the first step, (13.37)
+
+    raised = params.A.clip(RARE)
+    (gamma, xi), log_p = _with_scaling(raised, log_emission)
+    if xi[params.A < RARE].sum() > EPSILON:
+        return _with_logarithms(params.A, log_emission)
+    return Expectations(gamma, xi * (params.A / raised)), log_p
+
+
+def _with_scaling(A: Array, log_emission: Array) -> tuple[Expectations, float]:
+    log_scale = log_emission.max(axis=1)
+    emission = np.exp(log_emission.T - log_scale)  # (K, N), with 1 for each step's likeliest state
+    first, later = emission[:, 0], emission[:, 1:].clip(NEGLIGIBLE)
+    alpha, beta = scaled_alpha_and_beta(first / first.sum(), A, later)
+
+    c = (later * (A.T @ alpha[:, :-1])).sum(axis=0)  # the scaling factors, (13.59)
+    beta /= (alpha * beta).sum(axis=0)  # as the book scales it, (13.61)
+    gamma = alpha * beta  # (13.64)
+    xi = A * (alpha[:, :-1] @ (later * beta[:, 1:] / c).T)  # (13.65), summed over the steps
+    log_p = np.log(first.sum()) + np.log(c).sum() + log_scale.sum()  # (13.63)
+    return Expectations(gamma.T, xi), float(log_p)
+
+
+def _with_logarithms(A: Array, log_emission: Array) -> tuple[Expectations, float]:
+    K = len(A)
+    log_move = log_weights(A) + log_emission[1:, None, :]  # ln A_jk p(x_n | k), (N − 1, K, K)
+    log_alpha = chain(log_emission[0], log_move, log_product)  # (13.36)
+    log_beta = chain(np.zeros(K), log_move[::-1].mT, log_product)[::-1]  # (13.38)
+
+    gamma, log_p = normalise(log_alpha + log_beta)  # (13.33), (13.41)
+    log_xi = log_alpha[:-1, :, None] + log_move + log_beta[1:, None, :]
+    xi, _ = normalise(log_xi.reshape(-1, K * K))  # (13.43)
+    return Expectations(gamma, xi.sum(axis=0).reshape(K, K)), float(log_p[-1])
 
 
 def e_step(X: Data, params: HMM) -> Expectations:
-    """Forward–backward."""
-    log_alpha, log_move = forward(X, params)
-    K = len(params.pi)
-    log_beta = log_chain(np.zeros(K), log_move[::-1].mT)[::-1]  # (13.38), from the last step back
-
-    gamma, _ = normalise(log_alpha + log_beta)  # (13.33)
-    log_xi = log_alpha[:-1, :, None] + log_move + log_beta[1:, None, :]
-    xi, _ = normalise(log_xi.reshape(-1, K * K))  # (13.43)
-    return Expectations(gamma, xi.sum(axis=0).reshape(K, K))
+    """Each step's state and the moves between states, given the whole series."""
+    q, _ = posterior(X, params)
+    return q
 
 
 def m_step(X: Data, q: Expectations, floor: Array | None = None) -> HMM:
     """The mixture's updates for μ and Σ, and expected counts for π and A. `fit` gives a floor."""
     if not isinstance(q, Expectations):
         raise ValueError("q must be what emlib.hmm.e_step returned: both gamma and xi.")
-    if floor is None:
-        emissions = gmm.m_step(X, q.gamma)  # (13.20), (13.21)
-    else:
-        emissions = floored.m_step(as_dataset(X), q.gamma, "full", floor)
+    data = as_dataset(X)
+    emissions = gmm.m_step(data, q.gamma, floor=floor)  # (13.20), (13.21)
     pi = q.gamma[0]  # (13.18)
     # If no move leaves a state, every row of A is as likely as any other. Take the flat one.
     xi = np.where(q.xi.any(axis=1, keepdims=True), q.xi, 1)
     A = xi / xi.sum(axis=1, keepdims=True)  # (13.19)
-    return HMM.unchecked(pi=pi, A=A, mu=emissions.mu, Sigma=emissions.Sigma)
+    return HMM.unchecked(data, pi=pi, A=A, mu=emissions.mu, Sigma=emissions.Sigma)
 
 
 def log_likelihood(X: Data, params: HMM) -> float:
     """ln p(X | π, A, μ, Σ), summed over all the paths of states."""
-    log_alpha, _ = forward.keep(X, params)
-    return float(log_sum_exp(log_alpha[-1:])[0])  # (13.42)
+    _, log_p = posterior.keep(X, params)  # the next E step needs the same numbers
+    return log_p
 
 
 def Q(X: Data, params: HMM, q: Expectations) -> float:
@@ -111,12 +138,12 @@ def Q(X: Data, params: HMM, q: Expectations) -> float:
 
 def run(X: Data, start: HMM, tol: float = TOL, max_iter: int = MAX_ITER) -> Trace[HMM]:
     """Baum–Welch from `start`, until the log-likelihood changes by less than `tol` a step."""
-    return record.run(as_dataset(X, HMM.dimension(start)), as_model(), start, tol, max_iter)
+    return record.run(HMM.data_for(X, start), as_model(), start, tol, max_iter)
 
 
 def steps(X: Data, start: HMM, tol: float = TOL, max_iter: int = MAX_ITER) -> Iterator[Step[HMM]]:
     """The steps of `run`, each computed when it is asked for."""
-    return record.steps(as_dataset(X, HMM.dimension(start)), as_model(), start, tol, max_iter)
+    return record.steps(HMM.data_for(X, start), as_model(), start, tol, max_iter)
 
 
 def fit(
@@ -128,30 +155,43 @@ def fit(
     tol: float = TOL,
     max_iter: int = MAX_ITER,
 ) -> Trace[HMM]:
-    """Run EM from `n_starts` starts, and return the sound run that ends likeliest."""
-    data, rng = as_dataset(X), random_generator(seed)
-    K, n = check_size(data, K), as_starts(n_starts)
-    check_entries(K, len(data.columns))
-    _check_memory(data, K)
-    check_columns(data, "full")
-    floor = variance_floor(data)
-    # Blurred groups, because EM can never move a probability that starts at zero.
-    gammas = (0.9 * gamma + 0.1 / K for gamma in partitions(data, K, rng, n if K > 1 else 1))
-    starts = [m_step(data, Expectations(g, g[:-1].T @ g[1:]), floor) for g in gammas]
-    return floored.best_sound_run(data, as_model(floor), starts, floor, tol, max_iter)
+    """Run EM from `n_starts` starts, and return the sound run that ends likeliest.
+
+    One series has only one first step, which cannot estimate π, so π is held even.
+    """
+    data = as_dataset(X)
+    _check_memory(data, as_count(K, "K"))
+    recipe = Recipe(_model_for_fit, "full", as_q=_as_q, in_order=True)
+    return driver.fit(data, K, recipe, seed, n_starts, tol, max_iter)
 
 
-def as_model(floor: Array | None = None) -> AnnotatedModel:
+def as_model() -> AnnotatedModel:
     """The three functions, with what traces and pictures want to know of them."""
     return AnnotatedModel(
         e_step,
-        partial(m_step, floor=floor),
+        m_step,
         log_likelihood,
         notation=NOTATION,
         components=components,
         Q=Q,
         remarks=_remarks,
     )
+
+
+def _model_for_fit(floor: Array | None) -> AnnotatedModel:
+    return replace(as_model(), m_step=partial(_m_step_for_fit, floor=floor))
+
+
+def _m_step_for_fit(X: Dataset, q: Expectations, floor: Array | None) -> HMM:
+    """The M step with π held even. No move is ruled out, since EM could never bring it back."""
+    best = m_step(X, q, floor)
+    pi, A = np.full_like(best.pi, 1 / len(best.pi)), best.A.clip(RARE)
+    return HMM.unchecked(X, pi=pi, A=A, mu=best.mu, Sigma=best.Sigma)
+
+
+def _as_q(X: Array, gamma: Array) -> Expectations:
+    """A start's moves are those between its groups, and one more of every kind."""
+    return Expectations(gamma, gamma[:-1].T @ gamma[1:] + 1)
 
 
 def components(params: HMM) -> Components:

@@ -13,15 +13,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import numerics
-from .data.checks import as_means, as_responsibilities, as_tolerance, random_generator
+from .data.checks import as_means, as_responsibilities, as_tolerance
 from .data.dataset import Data, Dataset, as_dataset
 from .em import MAX_ITER
-from .fitting import limits, restarts, starts
+from .fitting import driver
+from .fitting.recipe import Recipe
+from .fitting.search import total_variance
 from .numerics import EPSILON, Array
 from .runs import record
-from .runs.failures import TINY, refuse_empty
+from .runs.failures import refuse_empty
 from .runs.model import AnnotatedModel, Components, mixture_bound
-from .runs.parameters import Parameters
+from .runs.parameters import Names, Parameters
 from .runs.reuse import Reusable
 from .runs.trace import Step, Trace
 from .text.kmeans import NOTATION
@@ -35,14 +37,14 @@ class Centres(Parameters):
 
     mu: Array  # (K, D)
 
-    def __init__(self, mu: ArrayLike) -> None:
-        self._keep(mu=as_means(mu))
+    def __init__(self, mu: ArrayLike, columns: Names = ()) -> None:
+        self._keep(columns, mu=as_means(mu))
 
 
 @Reusable
 def squared_distances(X: Data, params: Centres) -> Array:
     """‖x_n − μ_k‖², (N, K)."""
-    return numerics.squared_distances(as_dataset(X, Centres.dimension(params)).X, params.mu)
+    return numerics.squared_distances(Centres.data_for(X, params).X, params.mu)
 
 
 def e_step(X: Data, params: Centres) -> Array:
@@ -53,13 +55,13 @@ def e_step(X: Data, params: Centres) -> Array:
 
 def m_step(X: Data, r: ArrayLike) -> Centres:
     """The centres that make J least for X (N, D), given the assignments r (N, K)."""
-    X = as_dataset(X).X
-    r = as_responsibilities(r, len(X))
+    data = as_dataset(X)
+    X, r = data.X, as_responsibilities(r, len(data))
 
     N_k = r.sum(axis=0)
     refuse_empty(N_k)
     mu = r.T @ X / N_k[:, None]  # (9.4)
-    return Centres.unchecked(mu=mu)
+    return Centres.unchecked(data, mu=mu)
 
 
 def distortion(X: Data, params: Centres) -> float:
@@ -82,7 +84,7 @@ def run(X: Data, start: Centres, tol: float = TOL, max_iter: int = MAX_ITER) -> 
 
     By default, that is until nothing moves. A centre that wins no point ends the run.
     """
-    data = as_dataset(X, Centres.dimension(start))
+    data = Centres.data_for(X, start)
     return record.run(data, as_model(), start, _per_point(data, tol), max_iter)
 
 
@@ -90,7 +92,7 @@ def steps(
     X: Data, start: Centres, tol: float = TOL, max_iter: int = MAX_ITER
 ) -> Iterator[Step[Centres]]:
     """The steps of `run`, each computed when it is asked for."""
-    data = as_dataset(X, Centres.dimension(start))
+    data = Centres.data_for(X, start)
     return record.steps(data, as_model(), start, _per_point(data, tol), max_iter)
 
 
@@ -104,16 +106,8 @@ def fit(
     max_iter: int = MAX_ITER,
 ) -> Trace[Centres]:
     """Run K-means from `n_starts` starts, and return the run that ends with the least J."""
-    data, rng = as_dataset(X), random_generator(seed)
-    K = limits.check_size(data, K)
-    # J weighs the columns as they come, so guesses from standardised data would mislead it.
-    guesses = [
-        m_step(data, starts.raw_partition(data, K, rng)) for _ in range(limits.as_starts(n_starts))
-    ]
-    if tol := _per_point(data, tol):
-        # Runs often find the same clusters in another order. Rounding must not pick the winner.
-        tol += 1e-12 * distortion(data, guesses[0]) / len(data)
-    return restarts.best_run(data, as_model(), guesses, tol=tol, max_iter=max_iter)
+    recipe = Recipe(lambda floor: as_model(), in_data_units=True)
+    return driver.fit(as_dataset(X), K, recipe, seed, n_starts, tol, max_iter)
 
 
 def as_model() -> AnnotatedModel:
@@ -136,6 +130,4 @@ def components(params: Centres) -> Components:
 
 def _per_point(data: Dataset, tol: float) -> float:
     # J is in the data's units squared, so the loop's threshold has to be as well.
-    if as_tolerance(tol) == 0:
-        return 0
-    return max(tol * float(data.X.var(axis=0).sum()), TINY)
+    return as_tolerance(tol) * total_variance(data)

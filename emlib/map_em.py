@@ -8,21 +8,19 @@ from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import xlogy
 
 from . import gmm
 from .bayes.distributions import log_C, log_inverse_wishart
-from .bayes.priors import Prior, as_prior, centre_and_spread, outer
-from .data.checks import as_count, as_responsibilities, random_generator
+from .bayes.priors import Prior, as_prior, outer
+from .bayes.scale import scale_of_groups
+from .data.checks import as_count, as_responsibilities
 from .data.dataset import Data, Dataset, as_dataset
 from .em import MAX_ITER, TOL
-from .fitting.floor import raise_to_floor, variance_floor
-from .fitting.limits import as_starts, check_entries, check_size
-from .fitting.remarks import with_remarks
-from .fitting.restarts import best_run
-from .fitting.starts import partitions
+from .fitting import driver
+from .fitting.floor import raise_to_floor
+from .fitting.recipe import Recipe
 from .gmm import GMM
-from .numerics import Array, log_gaussians, weighted_scatter
+from .numerics import Array, log_gaussians, log_weights, weighted_scatter
 from .runs import record
 from .runs.failures import refuse_collapsed, twins
 from .runs.model import AnnotatedModel, mixture_bound
@@ -32,11 +30,13 @@ from .text.map_em import NOTATION
 
 
 def default_prior(X: Data, K: int) -> Prior:
-    """A weak prior on the data's own scale: K components that share the data's volume."""
-    m_0, spread, kept = centre_and_spread(as_dataset(X))
+    """A weak prior whose mode is the covariance S within K groups of these data."""
+    K = as_count(K, "K")
+    m_0, S, beta_0 = scale_of_groups(as_dataset(X), range(K, K + 1))
     D = len(m_0)
-    scatter = spread / as_count(K, "K") ** (2 / D)
-    return Prior(alpha_0=2, beta_0=0.01 * kept, m_0=m_0, nu_0=D + 2, W_0_inverse=scatter)
+    return Prior(
+        alpha_0=2, beta_0=min(beta_0, 0.01), m_0=m_0, nu_0=D + 2, W_0_inverse=(2 * D + 4) * S
+    )
 
 
 def e_step(X: Data, params: GMM) -> Array:
@@ -62,15 +62,17 @@ def m_step(
     Sigma = scatter / (p.nu_0 + N_k + D + 2)[:, None, None]
     pi = (N_k + (p.alpha_0 - 1)) / (N + K * (p.alpha_0 - 1))
 
-    Sigma = Sigma if floor is None else raise_to_floor(Sigma, floor)
+    Sigma = raise_to_floor(Sigma, floor)
     refuse_collapsed(data, gamma, Sigma)  # only if W₀⁻¹ is so small that rounding loses it
-    return GMM.unchecked(pi=pi, mu=mu, Sigma=Sigma)
+    return GMM.unchecked(data, pi=pi, mu=mu, Sigma=Sigma)
 
 
 def log_prior(params: GMM, prior: Prior) -> float:
     """ln p(π, μ, Σ), with every constant."""
     p = as_prior(prior, GMM.dimension(params))
-    weights = log_C(np.full(len(params.pi), p.alpha_0)) + xlogy(p.alpha_0 - 1, params.pi).sum()
+    weights = log_C(np.full(len(params.pi), p.alpha_0))
+    if p.alpha_0 != 1:  # a flat prior allows a weight of zero
+        weights += (p.alpha_0 - 1) * log_weights(params.pi).sum()
     means = log_gaussians(p.m_0[None], params.mu, params.Sigma / p.beta_0)
     covariances = log_inverse_wishart(params.Sigma, p.W_0_inverse, p.nu_0)
     return float(weights + means.sum() + covariances.sum())
@@ -78,7 +80,7 @@ def log_prior(params: GMM, prior: Prior) -> float:
 
 def log_posterior(X: Data, params: GMM, prior: Prior | None = None) -> float:
     """ln p(X | θ) + ln p(θ): the log posterior (9.76), but for the constant ln p(X)."""
-    data = as_dataset(X, GMM.dimension(params))
+    data = GMM.data_for(X, params)
     prior = _prior_for(data, len(params.pi), prior)
     return gmm.log_likelihood(data, params) + log_prior(params, prior)
 
@@ -87,7 +89,7 @@ def run(
     X: Data, start: GMM, prior: Prior | None = None, tol: float = TOL, max_iter: int = MAX_ITER
 ) -> Trace[GMM]:
     """MAP-EM from `start`, until the log posterior changes by less than `tol` a point."""
-    data = as_dataset(X, GMM.dimension(start))
+    data = GMM.data_for(X, start)
     return record.run(data, as_model(_prior_for_start(data, start, prior)), start, tol, max_iter)
 
 
@@ -95,7 +97,7 @@ def steps(
     X: Data, start: GMM, prior: Prior | None = None, tol: float = TOL, max_iter: int = MAX_ITER
 ) -> Iterator[Step[GMM]]:
     """The steps of `run`, each computed when it is asked for."""
-    data = as_dataset(X, GMM.dimension(start))
+    data = GMM.data_for(X, start)
     return record.steps(data, as_model(_prior_for_start(data, start, prior)), start, tol, max_iter)
 
 
@@ -111,13 +113,12 @@ def fit(
 ) -> Trace[GMM]:
     """The run with the highest log posterior, among `n_starts` starts."""
     data = as_dataset(X)
-    K = check_size(data, K)
-    check_entries(K, len(data.columns))
-    prior, floor = _prior_for(data, K, prior), variance_floor(data)
-    gammas = partitions(data, K, random_generator(seed), as_starts(n_starts))
-    starts = [m_step(data, gamma, prior, floor) for gamma in gammas]
-    best = best_run(data, as_model(prior, floor), starts, tol=tol, max_iter=max_iter)
-    return with_remarks(best, floor)
+
+    def model(floor: Array | None) -> AnnotatedModel:
+        return as_model(_prior_for(data, K, prior), floor)
+
+    recipe = Recipe(model, "full", has_prior=True)
+    return driver.fit(data, K, recipe, seed, n_starts, tol, max_iter)
 
 
 def as_model(prior: Prior, floor: Array | None = None) -> AnnotatedModel:

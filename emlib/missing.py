@@ -13,16 +13,22 @@ from typing import NamedTuple
 import numpy as np
 
 from . import gmm
-from .data.checks import as_tolerance, random_generator
-from .data.dataset import Data, Dataset
-from .data.holes import as_incomplete, never_together, patterns
+from .data.checks import as_tolerance
+from .data.dataset import Data, Dataset, as_dataset
+from .data.holes import batches, empty_rows, remarks_on_holes
 from .em import MAX_ITER, TOL
-from .fitting import floored
-from .fitting.floor import raise_to_floor, variance_floor
-from .fitting.limits import as_starts, check_entries, check_size
-from .fitting.starts import partitions
+from .fitting import driver
+from .fitting.floor import raise_to_floor
+from .fitting.recipe import Recipe
 from .gmm import GMM
-from .numerics import Array, log_gaussians, log_weights, normalise, weighted_scatter
+from .numerics import (
+    LOG_2PI,
+    Array,
+    inverse_and_log_det,
+    log_weights,
+    normalise,
+    weighted_scatter,
+)
 from .runs import record
 from .runs.failures import refuse_collapsed, refuse_empty
 from .runs.model import AnnotatedModel
@@ -44,39 +50,77 @@ class Expectations(NamedTuple):
         return np.einsum("nk,knd->nd", self.gamma, self.x_hat)
 
 
+class Conditionals(NamedTuple):
+    """What each component makes of each row, before Bayes' theorem weighs the components."""
+
+    log_rho: Array  # (N, K) ln π_k + ln N(x_no | μ_ko, Σ_koo)
+    x_hat: Array  # (K, N, D)
+    covariances: list[Array]  # for each of `batches`, cov[x_m | x_o, k] by pattern: (M, M, K, P)
+
+
+def conditionals(data: Dataset, params: GMM) -> Conditionals:
+    """The Gaussian of each row's holes, given the rest of the row, under each component.
+
+    In terms of the precision Λ = Σ⁻¹, a row needs the inverse of only a small matrix, Λ_mm.
+    """
+    mu, whiten = params.mu, np.linalg.inv(np.linalg.cholesky(params.Sigma))
+    Lambda = whiten.mT @ whiten
+    deviation = np.where(np.isnan(data.X.T), 0, data.X.T - mu[:, :, None])  # (K, D, N)
+    pull = Lambda @ deviation  # at a row's holes, this is Λ_mo (x_o − μ_o)
+
+    log_peak, covariances = np.zeros((len(mu), len(data))), []
+    for rows, m, patterns, pattern_of in batches(data):
+        Lambda_mm = Lambda[:, patterns[:, None], patterns].transpose(1, 2, 0, 3)
+        covariance, log_det = inverse_and_log_det(Lambda_mm.copy())  # (2.73)
+        by_row = covariance.take(pattern_of, axis=3)
+        deviation[:, m, rows] = -np.einsum("ijkn,kjn->kin", by_row, pull[:, m, rows])  # (2.75)
+        log_peak[:, rows] = (log_det - len(m) * LOG_2PI)[:, pattern_of] / 2
+        covariances.append(covariance)
+
+    # p(x_o) = p(x_o, x_m) / p(x_m | x_o) for any x_m. We take the mean, where the latter peaks.
+    whitened = whiten @ deviation
+    log_filled = -np.einsum("kdn,kdn->kn", whitened, whitened) / 2 - len(data.columns) / 2 * LOG_2PI
+    log_filled += np.log(whiten.diagonal(axis1=1, axis2=2)).sum(axis=1, keepdims=True)  # (2.43)
+    log_rho = (log_filled - log_peak).T + log_weights(params.pi)
+    return Conditionals(log_rho, (deviation + mu[:, :, None]).mT, covariances)
+
+
 def log_joint(X: Data, params: GMM) -> Array:
     """ln π_k + ln N(x_no | μ_ko, Σ_koo), (N, K). A marginal keeps the observed part, (2.98)."""
-    data = as_incomplete(X, GMM.dimension(params))
-    log_rho = np.zeros((len(data), len(params.pi)), order="F")
-    for rows, o, _, X_o in patterns(data):
-        log_rho[rows] = log_gaussians(X_o, params.mu[:, o], params.Sigma[:, o[:, None], o])
-    log_rho += log_weights(params.pi)
-    return log_rho
+    return conditionals(GMM.data_for(X, params, missing=True), params).log_rho
 
 
 @Reusable
-def posterior(X: Data, params: GMM) -> tuple[Array, Array]:
-    """p(z_nk = 1 | x_no), (N, K), and ln p(x_no), (N,)."""
-    return normalise(log_joint(X, params))
+def posterior(X: Data, params: GMM) -> tuple[Expectations, Array]:
+    """Each row's component and holes, given what is observed of it, and ln p(x_no), (N,)."""
+    data = GMM.data_for(X, params, missing=True)
+    log_rho, x_hat, covariances = conditionals(data, params)
+    gamma, log_p = normalise(log_rho)
+
+    K, D = params.mu.shape
+    C = np.zeros((K, D * D))
+    for (rows, _m, patterns, pattern_of), covariance in zip(
+        batches(data), covariances, strict=True
+    ):
+        if len(patterns) == D:  # rows with nothing observed take no part in the M step
+            continue
+        entries = (D * patterns[:, None] + patterns).ravel()  # each one's place in a D × D matrix
+        for k in range(K):
+            weights = np.bincount(pattern_of, gamma[rows, k])
+            C[k] += np.bincount(entries, (weights * covariance[:, :, k]).ravel(), D * D)
+    C = C.reshape(K, D, D)
+    return Expectations(gamma, x_hat, (C + C.mT) / 2), log_p
 
 
 def e_step(X: Data, params: GMM) -> Expectations:
     """Each row's component and holes, given what is observed of it."""
-    data, mu, Sigma = as_incomplete(X, GMM.dimension(params)), params.mu, params.Sigma
-    gamma, _ = posterior(data, params)
-    x_hat = np.where(np.isnan(data.X.T), mu[:, :, None], data.X.T)  # (K, D, N)
-    C = np.zeros_like(Sigma)
-    for rows, o, m, X_o in patterns(data):
-        Sigma_om, mm = Sigma[:, o[:, None], m], np.s_[:, m[:, None], m]
-        slope = np.linalg.solve(Sigma[:, o[:, None], o], Sigma_om).mT  # Σ_mo Σ_oo⁻¹
-        x_hat[:, m[:, None], rows] += slope @ (X_o.T - mu[:, o, None])  # (2.81)
-        C[mm] += gamma[rows].sum(axis=0)[:, None, None] * (Sigma[mm] - slope @ Sigma_om)  # (2.82)
-    return Expectations(gamma, x_hat.mT, (C + C.mT) / 2)
+    q, _ = posterior(X, params)
+    return q
 
 
 def m_step(X: Data, q: Expectations, floor: Array | None = None) -> GMM:
     """(9.24) to (9.27) on the filled rows, with C added to the scatter. `fit` gives a floor."""
-    data = as_incomplete(X)
+    data = as_dataset(X, missing=True)
     gamma = _counted(data, q)
 
     N_k = gamma.sum(axis=0)
@@ -86,9 +130,9 @@ def m_step(X: Data, q: Expectations, floor: Array | None = None) -> GMM:
     Sigma = (scatter + q.C) / N_k[:, None, None]
     pi = N_k / N_k.sum()
 
-    Sigma = Sigma if floor is None else raise_to_floor(Sigma, floor)
-    refuse_collapsed(data, gamma, Sigma)
-    return GMM.unchecked(pi=pi, mu=mu, Sigma=Sigma)
+    Sigma = raise_to_floor(Sigma, floor)
+    refuse_collapsed(data, gamma, Sigma, precision=1e-14)  # working with Λ costs two digits
+    return GMM.unchecked(data, pi=pi, mu=mu, Sigma=Sigma)
 
 
 def log_likelihood(X: Data, params: GMM) -> float:
@@ -99,7 +143,7 @@ def log_likelihood(X: Data, params: GMM) -> float:
 
 def Q(X: Data, params: GMM, q: Expectations) -> float:
     """The expected complete-data log-likelihood, (9.30), which the M step maximises."""
-    gamma = _counted(as_incomplete(X), q)
+    gamma = _counted(as_dataset(X, missing=True), q)
     log_rho = np.transpose([gmm.log_joint(x, params)[:, k] for k, x in enumerate(q.x_hat)])
     spread = np.linalg.solve(params.Sigma, q.C).trace(axis1=1, axis2=2).sum()
     return float((gamma * np.where(gamma > 0, log_rho, 0)).sum() - spread / 2)
@@ -107,19 +151,19 @@ def Q(X: Data, params: GMM, q: Expectations) -> float:
 
 def impute(X: Data, params: GMM) -> Array:
     """X (N, D), with each hole filled by its conditional mean, and the rest untouched."""
-    data = as_incomplete(X, GMM.dimension(params))
+    data = GMM.data_for(X, params, missing=True)
     return np.where(np.isnan(data.X), e_step(data, params).imputed, data.X)
 
 
 def run(X: Data, start: GMM, tol: float = TOL, max_iter: int = MAX_ITER) -> Trace[GMM]:
     """EM from `start`, until the log-likelihood changes by less than `tol` a point."""
-    data = as_incomplete(X, GMM.dimension(start), every_column=True)
+    data = GMM.data_for(X, start, missing=True)
     return record.run(data, as_model(data), start, _per_row(data, tol), max_iter)
 
 
 def steps(X: Data, start: GMM, tol: float = TOL, max_iter: int = MAX_ITER) -> Iterator[Step[GMM]]:
     """The steps of `run`, each computed when it is asked for."""
-    data = as_incomplete(X, GMM.dimension(start), every_column=True)
+    data = GMM.data_for(X, start, missing=True)
     return record.steps(data, as_model(data), start, _per_row(data, tol), max_iter)
 
 
@@ -133,15 +177,9 @@ def fit(
     max_iter: int = MAX_ITER,
 ) -> Trace[GMM]:
     """Run EM from `n_starts` starts, and return the sound run that ends likeliest."""
-    data, rng = as_incomplete(X, every_column=True), random_generator(seed)
-    seen = data.X[~np.isnan(data.X).all(axis=1)]
-    rough = Dataset(np.where(np.isnan(seen), np.nanmean(seen, axis=0), seen), data.columns)
-    K, n, floor = check_size(rough, K), as_starts(n_starts), variance_floor(data)
-    check_entries(K, len(data.columns))
-    groups = partitions(rough, K, rng, n if K > 1 else 1)
-    starts = [floored.m_step(rough, 0.9 * gamma + 0.1 / K, "full", floor) for gamma in groups]
-    model = as_model(data, floor)
-    return floored.best_sound_run(data, model, starts, floor, _per_row(data, tol), max_iter)
+    data = as_dataset(X, missing=True)
+    recipe = Recipe(partial(as_model, data), "full", as_q=_as_q)
+    return driver.fit(data, K, recipe, seed, n_starts, tol, max_iter)
 
 
 def as_model(data: Dataset, floor: Array | None = None) -> AnnotatedModel:
@@ -158,16 +196,22 @@ def as_model(data: Dataset, floor: Array | None = None) -> AnnotatedModel:
     )
 
 
+def _as_q(X: Array, gamma: Array) -> Expectations:
+    """A start takes the filled-in values in X (N, D) as certain."""
+    K, D = gamma.shape[1], X.shape[1]
+    return Expectations(gamma, np.broadcast_to(X, (K, *X.shape)), np.zeros((K, D, D)))
+
+
 def _counted(data: Dataset, q: Expectations) -> Array:
     """q's responsibilities, with zeros for the rows in which nothing is observed."""
     if not isinstance(q, Expectations) or q.x_hat.shape[1:] != data.X.shape:
         raise ValueError("q must be what emlib.missing.e_step returned for the same X.")
-    return q.gamma * ~np.isnan(data.X).all(axis=1, keepdims=True)
+    return q.gamma * ~empty_rows(data)[:, None]
 
 
 def _per_row(data: Dataset, tol: float) -> float:
-    return as_tolerance(tol) * sum(len(pattern.rows) for pattern in patterns(data)) / len(data)
+    return as_tolerance(tol) * (1 - empty_rows(data).mean())
 
 
 def _remarks(data: Dataset, start: GMM, end: GMM) -> list[str]:
-    return [*gmm.as_model().remarks(start, end), *never_together(data)]
+    return [*gmm.as_model().remarks(start, end), *remarks_on_holes(data)]

@@ -5,8 +5,6 @@ cache, and keeps the points on the last axis, so that NumPy's inner loops are lo
 results are transposed views of (K, N) arrays.
 """
 
-from functools import reduce
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -81,22 +79,6 @@ def log_sum_exp(log_rho: Array) -> Array:
     return largest + log_weights(np.exp(log_rho.T - largest).sum(axis=0))
 
 
-def log_chain(log_v: Array, log_M: Array) -> Array:
-    """The logarithms of v, v M_1, v M_1 M_2, …: log_v (K,), log_M (N, K, K) -> (N + 1, K).
-
-    Multiplying neighbours in pairs halves the chain, so NumPy is called log N times, not N.
-    """
-
-    def times(a: Array, b: Array) -> Array:
-        return reduce(np.logaddexp, (a[:, :, [j]] + b[:, [j], :] for j in range(len(log_v))))
-
-    result = np.tile(log_v, (len(log_M) + 1, 1))
-    if len(log_M):
-        result[::2] = log_chain(log_v, times(log_M[:-1:2], log_M[1::2]))
-        result[1::2] = times(result[:-1:2, None], log_M[::2])[:, 0]
-    return result
-
-
 def weighted_scatter(X: Array, gamma: Array, mu: Array) -> Array:
     """Σ_n γ_nk (x_n − μ_k)(x_n − μ_k)ᵀ: X (N, D), gamma (N, K), mu (K, D) -> (K, D, D).
 
@@ -108,3 +90,19 @@ def weighted_scatter(X: Array, gamma: Array, mu: Array) -> Array:
         deviation = X[block].T - mu[:, :, None]  # (K, D, points)
         scatter += (gamma[block].T[:, None, :] * deviation) @ deviation.mT
     return (scatter + scatter.mT) / 2  # rounding leaves the two triangles slightly different
+
+
+def inverse_and_log_det(A: Array) -> tuple[Array, Array]:
+    """A⁻¹ and ln |A| for many small positive definite matrices: A (M, M, …) -> (M, M, …), (…).
+
+    This is Gauss–Jordan elimination on all of them at once, which overwrites A. LAPACK takes the
+    matrices one at a time, and is several times slower.
+    """
+    log_det = np.zeros(A.shape[2:])
+    for i in range(len(A)):
+        pivot, column = A[i, i].copy(), A[:, i].copy()
+        log_det += np.log(pivot)
+        column[i], A[:, i], A[i, i] = 0, 0, 1
+        A[i] /= pivot
+        A -= column[:, None] * A[i]
+    return A, log_det

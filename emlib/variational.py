@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -11,16 +10,15 @@ from numpy.typing import ArrayLike
 
 from .bayes.distributions import expected_log_det, expected_log_pi, log_det, log_students
 from .bayes.posterior import Posterior, kl_from_prior
-from .bayes.priors import Prior, as_prior, centre_and_spread, outer
+from .bayes.priors import Prior, as_prior, outer
 from .bayes.pruning import IN_USE, prune
-from .data.checks import as_responsibilities, random_generator
+from .bayes.scale import scale_of_groups
+from .data.checks import as_count, as_responsibilities
 from .data.dataset import Data, Dataset, as_dataset
 from .em import MAX_ITER, TOL
-from .fitting.floor import raise_to_floor, variance_floor
-from .fitting.limits import as_starts, check_entries, check_size
-from .fitting.remarks import with_remarks
-from .fitting.restarts import best_run
-from .fitting.starts import partitions
+from .fitting import driver
+from .fitting.floor import raise_to_floor
+from .fitting.recipe import Recipe
 from .gmm import GMM
 from .numerics import Array, log_gaussians, normalise, weighted_scatter
 from .runs import record
@@ -31,15 +29,14 @@ from .runs.trace import Step, Trace
 from .text.language import _
 from .text.variational import NOTATION
 
+ALPHA_0 = 1e-3  # the default, under which an empty component costs almost nothing
 
-def default_prior(X: Data, narrow: bool = False) -> Prior:
-    """A prior on the data's own scale, under which surplus components fade.
 
-    So do small groups, which the `narrow` one keeps. It expects them tighter and further apart.
-    """
-    m_0, spread, kept = centre_and_spread(as_dataset(X))
-    beta_0, scatter = (0.1, 0.15 * len(m_0) * spread) if narrow else (1, spread)
-    return Prior(alpha_0=1e-3, beta_0=beta_0 * kept, m_0=m_0, nu_0=len(m_0), W_0_inverse=scatter)
+def default_prior(X: Data, K: int = 6) -> Prior:
+    """A prior that expects the covariance S within the data's groups, of which K is the most."""
+    m_0, S, beta_0 = scale_of_groups(as_dataset(X), range(1, as_count(K, "K") + 1))
+    nu_0 = 2 * len(m_0) + 2
+    return Prior(alpha_0=ALPHA_0, beta_0=min(beta_0, 1), m_0=m_0, nu_0=nu_0, W_0_inverse=nu_0 * S)
 
 
 def log_rho(X: Data, q: Posterior) -> Array:
@@ -47,7 +44,7 @@ def log_rho(X: Data, q: Posterior) -> Array:
 
     With (10.64), this is the log-density of the expected component plus a term free of x_n.
     """
-    result = log_gaussians(as_dataset(X, Posterior.dimension(q)).X, q.m, q.Sigma)
+    result = log_gaussians(Posterior.data_for(X, q).X, q.m, q.Sigma)
     result += log_weight(q)
     return result
 
@@ -81,7 +78,7 @@ def m_step(
     """
     data = as_dataset(X)
     X, gamma = data.X, as_responsibilities(gamma, len(data))
-    p = _prior_for(data, prior)
+    p = _prior_for(data, gamma.shape[1], prior)
 
     N_k = gamma.sum(axis=0)  # (10.51)
     alpha = p.alpha_0 + N_k  # (10.58)
@@ -93,7 +90,7 @@ def m_step(
     if floor is not None:  # the best ν, β and m are the same for any E[Λ_k]
         Sigma = W_inverse / nu[:, None, None]
         W_inverse += nu[:, None, None] * (raise_to_floor(Sigma, floor) - Sigma)
-    q = Posterior.unchecked(alpha=alpha, beta=beta, m=m, nu=nu, W_inverse=W_inverse)
+    q = Posterior.unchecked(data, alpha=alpha, beta=beta, m=m, nu=nu, W_inverse=W_inverse)
     refuse_collapsed(data, gamma, q.Sigma)  # only if W₀⁻¹ is so small that rounding loses it
     return q
 
@@ -102,7 +99,7 @@ def lower_bound(
     X: Data, q: Posterior, prior: Prior | None = None, gamma: ArrayLike | None = None
 ) -> float:
     """L ≤ ln p(X), (10.70), with every constant. Without gamma (N, K), the E step's is used."""
-    data = as_dataset(X, Posterior.dimension(q))
+    data = Posterior.data_for(X, q)
     if gamma is None:
         explained = float(normalised.keep(data, q)[1].sum())  # the line below, with (10.49) put in
     else:
@@ -111,7 +108,7 @@ def lower_bound(
             problem = _("gamma has {n} columns, but q has K = {K}.")
             raise ValueError(problem.format(n=gamma.shape[1], K=len(q.m)))
         explained = mixture_bound(log_rho, data, q, gamma)  # (10.71) + (10.72) − (10.75)
-    return explained - kl_from_prior(q, _prior_for(data, prior))
+    return explained - kl_from_prior(q, _prior_for(data, len(q.m), prior))
 
 
 def log_predictive(X: Data, q: Posterior) -> Array:
@@ -160,30 +157,15 @@ def fit(
     tol: float = TOL,
     max_iter: int = MAX_ITER,
 ) -> Trace[Posterior]:
-    """The run with the highest bound, from `n_starts` starts and `prune`. It uses at most K.
-
-    With no prior, the narrow default is used if it keeps more groups and has the higher bound.
-    """
+    """The run with the highest bound, from `n_starts` starts and `prune`. It uses at most K."""
     data = as_dataset(X)
-    K = check_size(data, K)
-    check_entries(K, len(data.columns))
-    floor = variance_floor(data)
-    n_starts = as_starts(n_starts)
 
-    def best_under(prior: Prior) -> tuple[Trace[Posterior], int]:
-        gammas = partitions(data, K, random_generator(seed), n_starts)
-        starts = [m_step(data, gamma, prior, floor) for gamma in gammas]
-        best = best_run(data, as_model(prior, floor), starts, tol=tol, max_iter=max_iter)
-        best = prune(best, prior.alpha_0, tol, max_iter)
-        return best, in_use(best.params, prior)
+    def model(floor: Array | None) -> AnnotatedModel:
+        return as_model(_prior_for(data, K, prior), floor)
 
-    best, groups = best_under(_prior_for(data, prior))
-    if prior is None and groups < K:
-        rival, more = best_under(default_prior(data, narrow=True))
-        if more > groups and rival.objective > best.objective:
-            note = _("The prior is default_prior(X, narrow=True), which keeps more groups.")
-            best = replace(rival, message=f"{rival.message} {note}")
-    return with_remarks(best, floor)
+    alpha_0 = ALPHA_0 if prior is None else as_prior(prior, len(data.columns)).alpha_0
+    recipe = Recipe(model, "full", has_prior=True, finish=partial(prune, alpha_0, max_iter))
+    return driver.fit(data, K, recipe, seed, n_starts, tol, max_iter)
 
 
 def as_model(prior: Prior, floor: Array | None = None) -> AnnotatedModel:
@@ -226,14 +208,14 @@ def _remarks(prior: Prior, start: Posterior, end: Posterior) -> list[str]:
     return twins(start.mu, start.Sigma) and twins(end.mu, end.Sigma)
 
 
-def _prior_for(data: Dataset, prior: Prior | None) -> Prior:
-    return default_prior(data) if prior is None else as_prior(prior, len(data.columns))
+def _prior_for(data: Dataset, K: int, prior: Prior | None) -> Prior:
+    return default_prior(data, K) if prior is None else as_prior(prior, len(data.columns))
 
 
 def _data_prior_and_start(
     X: Data, start: Posterior | GMM, prior: Prior | None
 ) -> tuple[Dataset, Prior, Posterior]:
-    data = as_dataset(X, (GMM if isinstance(start, GMM) else Posterior).dimension(start))
-    prior = _prior_for(data, prior)
+    data = (GMM if isinstance(start, GMM) else Posterior).data_for(X, start)
+    prior = _prior_for(data, len(start.pi), prior)
     q = Posterior.around(start, len(data), prior) if isinstance(start, GMM) else start
     return data, prior, q

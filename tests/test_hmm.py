@@ -42,7 +42,8 @@ def test_forward_backward_equals_the_sum_over_all_paths(x, params):
 
 
 def test_old_faithful_agrees_with_hmmlearn():
-    trace = hmm.fit(emlib.load_geyser("waiting"), 2, tol=1e-12, n_starts=2)
+    geyser = emlib.load_geyser("waiting")
+    trace = hmm.run(geyser, hmm.fit(geyser, 2, n_starts=2).params, tol=1e-12)  # this frees π
     p, order = trace.params, trace.params.mu[:, 0].argsort()
     assert_allclose(trace.objective, -1092.3995, atol=1e-4)
     assert_allclose(p.mu[order, 0], [59.149, 82.476], atol=1e-3)
@@ -106,3 +107,47 @@ def test_dry_spells_of_exactly_zero_are_a_state_and_are_said_to_be():
     trace = hmm.fit((wet * np.random.default_rng(0).normal(20, 4, 200)).round(1), 2, n_starts=3)
     assert trace.falls == [] and "100 of 100 rows are exactly 0" in trace.message
     assert_allclose(trace.params.A.diagonal(), 0.9, atol=0.011)
+
+
+def test_a_fit_labels_the_first_steps_of_a_new_series_rightly():
+    noise = np.random.default_rng(0).normal(size=400)
+    z = np.arange(400) // 20 % 2
+    params = hmm.fit(6 * z + noise, 2, n_starts=2).params
+    high = params.mu[:, 0].argmax()
+    assert (hmm.e_step(6 * (1 - z) + noise, params).gamma[:20, high] > 0.9).all()
+
+
+@pytest.mark.parametrize("N", [2, 17, 64, 65, 66, 401])
+@pytest.mark.parametrize("K", [2, 7])
+def test_scaling_in_blocks_equals_the_recursions_taken_step_by_step(N, K):
+    x, p = random_hmm(N, N, K)
+    A = p.A * (np.arange(K * K).reshape(K, K) % 3 > 0)  # with some moves ruled out
+    p = hmm.HMM(p.pi, A / A.sum(axis=1, keepdims=True), p.mu, p.Sigma)
+    log_e = stats.norm.logpdf(x[:, None], p.mu[:, 0], np.sqrt(p.Sigma[:, 0, 0]))
+    with np.errstate(divide="ignore"):
+        log_A = np.log(p.A)
+    alpha, beta = [np.log(p.pi) + log_e[0]], [np.zeros(K)]
+    for n in range(1, N):
+        alpha.append(log_e[n] + special.logsumexp(alpha[-1][:, None] + log_A, axis=0))
+        beta.insert(0, special.logsumexp(log_A + log_e[N - n] + beta[0], axis=1))
+    alpha, beta, log_p = np.array(alpha), np.array(beta), special.logsumexp(alpha[-1])
+    xi = np.exp(alpha[:-1, :, None] + log_A + (log_e + beta)[1:, None] - log_p).sum(axis=0)
+    q = hmm.e_step(x, p)
+    assert_allclose(hmm.log_likelihood(x, p), log_p)
+    assert_allclose(q.gamma, np.exp(alpha + beta - log_p), atol=1e-11)
+    assert_allclose(q.xi, xi, rtol=1e-9)
+
+
+def test_a_state_that_falls_far_behind_in_both_directions_still_wins():
+    never_moves = hmm.HMM([0.5, 0.5], np.eye(2), [0, 50], [1, 1])
+    x = np.array([0, 50, 50, 50, 0.0])
+    assert_allclose(hmm.e_step(x, never_moves).gamma, [[0, 1]] * 5, atol=1e-300)
+    assert_allclose(hmm.log_likelihood(x, never_moves), sum_over_paths(x, never_moves)[0])
+
+
+def test_a_long_series_is_fitted_in_full_after_a_sample():
+    rng = np.random.default_rng(0)
+    z = np.cumsum(rng.random(12_000) < 0.05) % 3
+    trace = hmm.fit(4 * z + rng.normal(size=12_000), 3, n_starts=3)
+    assert trace.restarts.sample == 2000 and emlib.compare_labels(trace, z).accuracy > 0.99
+    assert_allclose(trace.params.A.diagonal(), 0.95, atol=0.01)

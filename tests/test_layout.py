@@ -1,6 +1,7 @@
 """Imports point one way, and the core needs NumPy alone."""
 
 import ast
+import shutil
 import subprocess
 import sys
 from importlib.util import resolve_name
@@ -10,13 +11,12 @@ import emlib
 
 PACKAGE = Path(emlib.__file__).parent
 LAYERS = [  # a module may import from its own layer and from earlier ones
-    "em numerics",
+    "em numerics chains",
     "text data",
     "runs",
-    "fitting.limits",
-    "fitting.floor fitting.starts fitting.restarts fitting.soundness fitting.remarks",
-    "gmm fitting.floored density kmeans bernoulli missing hmm map_em variational bayes",
     "fitting",
+    "gmm demo density kmeans bernoulli missing hmm map_em variational bayes",
+    "fitting.selection fitting.estimator fitting.journey",
     "exercises views",
     "figures",
     "cli __main__",
@@ -47,7 +47,7 @@ def test_imports_point_one_way():
     assert [(user, used) for user, used in imports if layer(used) > layer(user)] == []
 
 
-LIGHT = """
+LIBRARY_ALONE = """
 import sys
 
 class OnlyNumPy:
@@ -58,15 +58,19 @@ class OnlyNumPy:
 sys.meta_path.insert(0, OnlyNumPy())
 import emlib
 
+assert emlib.__file__.startswith(sys.argv[1])
 data, start = emlib.iris_demo()
 trace = emlib.run(data, start)
 assert trace.status == "converged" and trace[2].bound < trace[2].objective
 assert len(list(emlib.steps(data, start))) == len(trace)
-assert emlib.fit(data, 3, n_starts=4).objective > trace[2].objective
-assert emlib.kmeans.fit(data, 3).status == "converged"
+for name in ("gmm", "kmeans", "missing", "hmm", "map_em", "variational"):
+    assert "cluster 1" in repr(getattr(emlib, name).fit(data, 2, n_starts=2))
 assert emlib.bernoulli.fit(emlib.load_digits(), 2, n_starts=1).status == "converged"
+assert emlib.choose_k(emlib.load_airquality(), [1], model="missing").K == 1
 """
 
 
-def test_the_core_needs_numpy_alone():
-    subprocess.run([sys.executable, "-c", LIGHT], check=True)
+def test_the_library_needs_numpy_alone_and_none_of_the_rest(tmp_path):
+    rest = shutil.ignore_patterns("views", "exercises", "figures", "table", "cli", "__pycache__")
+    shutil.copytree(PACKAGE, tmp_path / "emlib", ignore=rest)
+    subprocess.run([sys.executable, "-c", LIBRARY_ALONE, tmp_path], check=True, cwd=tmp_path)

@@ -133,9 +133,12 @@ def test_the_predictive_density_of_a_mixture_integrates_to_one():
 
 
 @pytest.mark.parametrize("seed", range(15))
-def test_surplus_components_fade_within_one_run(seed):
+def test_surplus_components_fade_and_under_a_broad_prior_within_one_run(seed):
     for X, K, left in (three_groups(seed), 8, 3), (emlib.load_faithful(), 6, 2):
-        trace = variational.fit(X, K, seed, n_starts=1)
+        assert in_use(variational.fit(X, K, seed, n_starts=1)) == left
+        points = np.asarray(X)
+        broad = emlib.Prior(1e-3, 1, points.mean(axis=0), 2, np.cov(points.T))
+        trace = variational.fit(X, K, seed, broad, n_starts=1)
         assert in_use(trace) == left
         assert trace[0].params.pi.min() > 1e-3  # so the player shows them fading
         assert f"faded, leaving {left}." in trace.message and "identical" not in trace.message
@@ -155,13 +158,12 @@ def test_small_clear_groups_are_not_emptied(N, seed):
     assert in_use(variational.fit(three_groups(seed, N, apart=6), 8, seed, n_starts=3)) == 3
 
 
-def test_many_small_groups_get_the_narrow_prior():
+def test_many_small_groups_are_kept():
     z = np.arange(180) % 9
     X = 7 * np.column_stack(divmod(z, 3)) + np.random.default_rng(0).standard_normal((180, 2))
     trace = variational.fit(X, 12, n_starts=1)
-    assert in_use(trace) == 9 and "narrow=True" in trace.message
-    narrow = variational.default_prior(X, narrow=True)
-    assert variational.lower_bound(X, trace.params, narrow) == pytest.approx(trace.objective)
+    assert in_use(trace) == 9
+    assert variational.lower_bound(X, trace.params) == pytest.approx(trace.objective)
 
 
 def test_a_gmm_start_keeps_its_ellipses():

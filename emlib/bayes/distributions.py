@@ -4,9 +4,9 @@ A Wishart is given by W⁻¹, which is what its updates produce. Matrices may be
 """
 
 import numpy as np
-from scipy.special import digamma, gammaln, multigammaln
 
 from ..numerics import Array, squared_distances
+from .special import digamma, log_gamma, log_multigamma
 
 
 def log_det(A: Array) -> Array:
@@ -26,7 +26,7 @@ def mahalanobis(X: Array, m: Array, A: Array) -> Array:
 
 def log_C(alpha: Array) -> float:
     """The log of the Dirichlet's normalising constant, (B.23)."""
-    return float(gammaln(alpha.sum()) - gammaln(alpha).sum())
+    return float(log_gamma(alpha.sum()) - log_gamma(alpha).sum())
 
 
 def expected_log_pi(alpha: Array) -> Array:
@@ -42,7 +42,7 @@ def dirichlet_kl(alpha: Array, alpha_0: Array) -> float:
 def log_B(W_inverse: Array, nu: Array | float) -> Array:
     """The log of the Wishart's normalising constant, (B.79)."""
     D = W_inverse.shape[-1]
-    return nu / 2 * (log_det(W_inverse) - D * np.log(2)) - multigammaln(nu / 2, D)
+    return nu / 2 * (log_det(W_inverse) - D * np.log(2)) - log_multigamma(nu / 2, D)
 
 
 def expected_log_det(W_inverse: Array, nu: Array) -> Array:
@@ -74,6 +74,6 @@ def log_inverse_wishart(Sigma: Array, W_inverse: Array, nu: float) -> Array:
 def log_students(X: Array, m: Array, L_inverse: Array, dof: Array) -> Array:
     """ln St(x_n | m_k, L_k, dof_k), (B.68): X (N, D), m (K, D), L⁻¹ (K, D, D) -> (N, K)."""
     D = m.shape[1]
-    log_peak = gammaln((dof + D) / 2) - gammaln(dof / 2) - D / 2 * np.log(dof * np.pi)
+    log_peak = log_gamma((dof + D) / 2) - log_gamma(dof / 2) - D / 2 * np.log(dof * np.pi)
     log_peak -= log_det(L_inverse) / 2
     return log_peak - (dof + D) / 2 * np.log1p(mahalanobis(X, m, L_inverse) / dof)

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from ..data.checks import as_covariances, as_finite, as_means
 from ..gmm import GMM
 from ..numerics import Array
-from ..runs.parameters import Parameters
+from ..runs.parameters import Names, Parameters
 from ..text.language import _
 from .distributions import dirichlet_kl, mahalanobis, wishart_kl
 from .priors import Prior, as_prior
@@ -25,11 +25,18 @@ class Posterior(Parameters):
     W_inverse: Array  # (K, D, D)
 
     def __init__(
-        self, alpha: ArrayLike, beta: ArrayLike, m: ArrayLike, nu: ArrayLike, W_inverse: ArrayLike
+        self,
+        alpha: ArrayLike,
+        beta: ArrayLike,
+        m: ArrayLike,
+        nu: ArrayLike,
+        W_inverse: ArrayLike,
+        columns: Names = (),
     ) -> None:
         m = as_means(m, name="m")
         K, D = m.shape
         self._keep(
+            columns,
             alpha=_above(0, alpha, "alpha", K),
             beta=_above(0, beta, "beta", K),
             m=m,
@@ -43,7 +50,9 @@ class Posterior(Parameters):
         N_k = N * params.pi
         nu = prior.nu_0 + N_k
         W_inverse = nu[:, None, None] * params.Sigma
-        return cls(prior.alpha_0 + N_k, prior.beta_0 + N_k, params.mu, nu, W_inverse)
+        return cls(
+            prior.alpha_0 + N_k, prior.beta_0 + N_k, params.mu, nu, W_inverse, params.columns
+        )
 
     @property
     def W(self) -> Array:

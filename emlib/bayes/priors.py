@@ -5,9 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..data.checks import as_covariances, as_finite
-from ..data.dataset import Dataset
-from ..fitting.limits import check_entries
-from ..fitting.soundness import local_spread
 from ..numerics import Array
 from ..text.display import numbers, text_table
 from ..text.language import _
@@ -44,14 +41,15 @@ class Prior:
             object.__setattr__(self, name, array)
         for name, floor in ("alpha_0", 0), ("beta_0", 0), ("nu_0", D - 1):
             value = as_finite(getattr(self, name), name)
-            if value.ndim or not floor + SMALLEST <= value <= LARGEST:
+            smallest = 1e-300 if name == "beta_0" else SMALLEST
+            if value.ndim or not floor + smallest <= value <= LARGEST:
                 problem = _(
                     "{name} must be one number, above {floor} by at least {smallest:g} and at most "
                     "{largest:g}, not {value}."
                 )
                 raise ValueError(
                     problem.format(
-                        name=name, floor=floor, smallest=SMALLEST, largest=LARGEST, value=value
+                        name=name, floor=floor, smallest=smallest, largest=LARGEST, value=value
                     )
                 )
             object.__setattr__(self, name, float(value))
@@ -73,37 +71,6 @@ def as_prior(prior: Prior, D: int) -> Prior:
         problem = _("The prior is for D = {wanted}, but the data have D = {D}.")
         raise ValueError(problem.format(wanted=len(prior.m_0), D=D))
     return prior
-
-
-def centre_and_spread(data: Dataset) -> tuple[Array, Array, float]:
-    """The mean (D,) and covariance (D, D) that the default priors follow, made safe to follow.
-
-    Last comes the least share of a column's variance that this covariance keeps: usually 1.
-    """
-    check_entries(1, len(data.columns))
-    N, variances = len(data), data.X.var(axis=0)
-    flat = np.flatnonzero(np.sqrt(variances) <= data.rounding_error + 1e-140)
-    if len(flat):
-        problem = _(
-            "Column {name!r} is constant, so it gives the default prior no scale. Leave it out, or "
-            "pass a prior of your own."
-        )
-        raise ValueError(problem.format(name=data.columns[flat[0]]))
-    # One wild value would make every component expect to be as wide as the distance to it.
-    low, high = np.quantile(data.X, [0.05, 0.95], axis=0)
-    reach = np.where(high - low > data.rounding_error, 3 * (high - low), np.inf)
-    X = data.X.clip(low - reach, high + reach)
-    covariance = np.atleast_2d(np.cov(X.T, bias=True))
-    # One more point, with no correlations, keeps this invertible where columns are collinear.
-    covariance = (N * covariance + np.diag(covariance.diagonal())) / (N + 1)
-    # The empty space between distant groups says nothing about how wide each one is.
-    local = np.array([*map(local_spread, X.T, data.rounding_error)])
-    kept = np.minimum(1, 20 * local / X.std(axis=0))
-    kept *= (1 + kept) / 2  # the 20 leaves ordinary data alone; for distant groups, 10 is nearer
-    covariance *= np.outer(kept, kept)
-    # It must also survive being added to the scatter of the wild values.
-    covariance += np.diag((1e-11 * N * variances - covariance.diagonal()).clip(0))
-    return X.mean(axis=0), covariance, max(float(kept.min()) ** 2, 1e-8)
 
 
 def outer(v: Array) -> Array:

@@ -8,8 +8,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..fitting.recipe import Run
 from ..numerics import normalise
-from ..runs import record
 from ..runs.trace import Trace
 from ..text.language import _
 from .posterior import Posterior
@@ -18,14 +18,14 @@ IN_USE = 0.5  # a component that holds fewer points than this has faded
 TRIAL = 30  # iterations in which the others must make up for the loss of a component
 
 
-def prune(trace: Trace[Posterior], alpha_0: float, tol: float, max_iter: int) -> Trace[Posterior]:
+def prune(alpha_0: float, max_iter: int, trace: Trace[Posterior], run: Run) -> Trace[Posterior]:
     """`trace` itself, or a run with fewer components in use and a higher bound."""
     best = trace
-    while better := _without_one(best, alpha_0, tol, min(TRIAL, max_iter)):
+    while better := _without_one(best, alpha_0, run, min(TRIAL, max_iter)):
         best = better
     if best is trace:
         return trace
-    best = record.run(trace.data, trace.model, best[0].params, tol, max_iter)
+    best = run(best[0].params, max_iter)
     note = _(
         "This run continues the best start, which had reached {value:.6g}, with surplus components "
         "emptied."
@@ -34,17 +34,19 @@ def prune(trace: Trace[Posterior], alpha_0: float, tol: float, max_iter: int) ->
 
 
 def _without_one(
-    trace: Trace[Posterior], alpha_0: float, tol: float, max_iter: int
+    trace: Trace[Posterior], alpha_0: float, run: Run, max_iter: int
 ) -> Trace[Posterior] | None:
     """A short run that beats `trace` after giving one component's points to the others."""
     data, model, gamma = trace.data, trace.model, trace.gamma
     assert model.log_rho
     N_k = gamma.sum(axis=0)
     used = [k for k in np.argsort(N_k) if N_k[k] >= IN_USE]
-    for k in used if len(used) > 1 else []:
+    if len(used) == 1:
+        return None
+    for k in used:
         log_rho = model.log_rho(data, trace.params)
         log_rho[:, k] = log_rho[:, N_k < IN_USE] = -np.inf
-        trial = record.run(data, model, model.m_step(data, normalise(log_rho)[0]), tol, max_iter)
+        trial = run(model.m_step(data, normalise(log_rho)[0]), max_iter)
         # A small α₀ pays about ln(1/α₀) for emptying any component. That alone should not cost
         # a small, clear group its own, so one that has its points to itself must lose by more.
         to_itself = gamma[:, k] @ gamma[:, k] > 0.9 * N_k[k]

@@ -3,19 +3,11 @@
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 import emlib
 
 from ..fitting.clusters_csv import check_csv, save_clusters
-from ..fitting.incomplete import choose_k_incomplete
 from ..fitting.journey import journey
-from ..gmm import GMM
-from ..runs.trace import Trace
-from ..text.display import text_table
 from ..text.language import _
-
-SHOWN = 30  # columns in the summary
 
 
 def fit_file(
@@ -40,16 +32,16 @@ def fit_file(
     print(*data.notes, "", sep="\n", flush=True)
 
     Ks = range(1, max_k + 1) if K is None else [K]
-    if data.complete:
-        selection = emlib.choose_k(data, Ks, covariance=covariance, seed=seed)
-    elif covariance == "full":
-        selection = choose_k_incomplete(data, Ks, seed)
-    else:
+    if not data.complete and covariance != "full":
         raise ValueError(_("Rows with a missing value can be kept only with full covariances."))
+    model = "gmm" if data.complete else "missing"
+    selection = emlib.choose_k(data, Ks, covariance, seed=seed, model=model)
     if len(selection.rows) > 1:
         print(selection, end="\n\n")
-    trace, covariance = selection.best, selection.covariance
-    print(summary(trace, covariance), flush=True)
+    trace = selection.best
+    heading = _("K = {K}, {covariance} covariances, log-likelihood {value:.3f}")
+    print(heading.format(K=selection.K, covariance=selection.covariance, value=trace.objective))
+    print(trace.message, trace.summary.text(), sep="\n\n", flush=True)
 
     if csv:
         save_clusters(trace, csv, overwrite=overwrite, every_row=every_row)
@@ -73,45 +65,3 @@ def _check_outputs(file: Path, out: Path | None, csv: Path | None, overwrite: bo
         from ..views.export import check_format  # loads matplotlib
 
         check_format(out)
-
-
-def summary(trace: Trace[GMM], covariance: str) -> str:
-    """The fit, with a column of text for each cluster and a row for each column of the data."""
-    data, params, gamma = trace.data, trace.params, trace.gamma
-    K = len(params.pi)
-    sd = np.sqrt(params.Sigma.diagonal(axis1=1, axis2=2))
-    rows = [
-        [_("cluster {k}").format(k=k) for k in range(K)],
-        [f"{pi:.3f}" for pi in params.pi],
-        [f"{count:,}" for count in np.bincount(gamma.argmax(axis=1), minlength=K)],
-        *([*map(_mean_and_sd, *pair)] for pair in zip(params.mu.T[:SHOWN], sd.T, strict=False)),
-    ]
-    # Names go last, where wide characters cannot push the numbers out of line.
-    names = ["", _("weight"), _("rows"), *data.columns]
-    lines = zip(text_table(rows).splitlines(), names, strict=False)
-    more = len(data.columns) - SHOWN
-    doubtful = int((gamma.max(axis=1) < 0.9).sum())
-    return "\n".join(
-        [
-            _("K = {K}, {covariance} covariances, log-likelihood {value:.3f}").format(
-                K=K, covariance=covariance, value=trace.objective
-            ),
-            trace.message,
-            "",
-            *(f"{line}    {name}".rstrip() for line, name in lines),
-            *[_("… and {more:,} more columns").format(more=more)] * (more > 0),
-            "",
-            _("Each entry is a mean ± a standard deviation."),
-            _("Rows with no responsibility of 0.9 or more: {doubtful:,} of {n:,}.").format(
-                doubtful=doubtful, n=len(data)
-            ),
-        ]
-    )
-
-
-def _mean_and_sd(mean: float, sd: float) -> str:
-    """Both to the place of the deviation's third digit, so a large offset hides nothing."""
-    places = 2 - int(np.floor(np.log10(sd)))
-    if -9 <= places <= 8:
-        return f"{mean:z.{max(places, 0)}f} ± {sd:.{max(places, 0)}f}"
-    return f"{mean:z.6g} ± {sd:.3g}"

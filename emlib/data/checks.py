@@ -79,12 +79,18 @@ def random_generator(seed: int | None) -> np.random.Generator:
     return np.random.default_rng(None if seed is None else as_count(seed, "seed", least=0))
 
 
+def short_list(names: Sequence[str], most: int) -> str:
+    """Such as "a, b, c, …"."""
+    listed = ", ".join(names[:most])
+    return f"{listed}, …" if len(names) > most else listed
+
+
 def as_choice(value: Any, name: str, choices: Sequence[str]) -> str:
     """`value`, which must be one of `choices`; a near miss is pointed out."""
     if isinstance(value, str) and value in choices:
         return value
     nearest = get_close_matches(str(value), choices, n=1)
-    listed = ", ".join(map(repr, choices[:20])) + (", …" if len(choices) > 20 else "")
+    listed = short_list([repr(choice) for choice in choices], 20)
     problem = (
         _("There is no {name} {value!r}. Did you mean {guess!r}? The choices are {choices}.")
         if nearest

@@ -10,15 +10,17 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..numerics import EPSILON, Array
 from ..text.language import _, ngettext
-from .checks import as_choice, as_floats
+from .checks import as_choice, as_floats, short_list
 
 LARGEST = 1e100  # squares and their sums must stay well inside the range of a float
 NO_LABEL = "(no label)"  # stands for an empty cell in a column of labels
 
 
-def _words(names: Any) -> tuple[str, ...]:
+def as_names(names: Any) -> tuple[str, ...]:
     """Several names, or one, or none."""
-    return () if names is None else (names,) if isinstance(names, str) else tuple(map(str, names))
+    if names is None:
+        return ()
+    return (names,) if isinstance(names, str) else tuple(map(str, names))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -41,11 +43,11 @@ class Dataset:
             problem = _("X must have shape (N, D), a row a point, not {shape}.")
             raise ValueError(problem.format(shape=np.shape(self.X)))
         N, D = X.shape
-        names = _words(self.columns) or _words(getattr(self.X, "columns", None))
+        names = as_names(self.columns) or as_names(getattr(self.X, "columns", None))
         # Column-major, because the numerics run along each column.
         self._keep("X", np.array(X, order="F"), N)
         self._keep("columns", names or tuple(f"x{d}" for d in range(D)), D)
-        self._keep("units", _words(self.units) or ("",) * D, D)
+        self._keep("units", as_names(self.units) or ("",) * D, D)
         for name in ("labels", "file_rows"):
             if getattr(self, name) is not None:
                 self._keep(name, np.array(getattr(self, name), ndmin=1), N)
@@ -80,7 +82,7 @@ class Dataset:
         return np.array(self.X, dtype=dtype, copy=copy)
 
     def __repr__(self) -> str:
-        names = ", ".join(self.columns[:8]) + (", …" if len(self.columns) > 8 else "")
+        names = short_list(self.columns, 8)
         N, D = self.X.shape
         title = ngettext(
             "Dataset: {N:,} rows × {D} column ({names})",
@@ -90,6 +92,12 @@ class Dataset:
         if self.labels is not None:
             title = _("{dataset}, with labels").format(dataset=title)
         return "\n".join([title, *self.notes])
+
+    @cached_property
+    def given_columns(self) -> tuple[str, ...]:
+        """The columns' names, or () if they are only numbered, as x0, x1, … or 0, 1, …"""
+        numbered = all(name in (f"x{d}", str(d)) for d, name in enumerate(self.columns))
+        return () if numbered else self.columns
 
     @cached_property
     def complete(self) -> bool:
@@ -137,11 +145,16 @@ class Dataset:
 
     def complete_rows(self) -> Self:
         """The points that have no missing value."""
-        if not (whole := ~np.isnan(self.X).any(axis=1)).any():
+        whole = ~np.isnan(self.X).any(axis=1)
+        if not whole.any():
             raise ValueError(_("Every row has a missing value."))
         by_row = {"X": self.X, "labels": self.labels, "file_rows": self.file_rows}
         kept: dict[str, Any] = {name: v[whole] for name, v in by_row.items() if v is not None}
         return replace(self, **kept)
+
+    def positions(self, rows: NDArray[np.intp]) -> list[int]:
+        """Where these rows stand in the table that the reader gave, of which this may be a part."""
+        return rows.tolist()
 
     def name_rows(self, rows: Sequence[int] | NDArray[np.intp]) -> str:
         """Rows for a message: indices into X, or the file's own row numbers if there are any."""
@@ -165,6 +178,23 @@ class Table(Dataset):
 
     def __repr__(self) -> str:
         return f"{self.file}\n{super().__repr__()}"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class _Subset(Dataset):
+    whole: Any = None
+    chosen: Any = None  # where each of these rows stands in the whole
+
+    def positions(self, rows: NDArray[np.intp]) -> list[int]:
+        return self.whole.positions(self.chosen[rows])
+
+    def name_rows(self, rows: Sequence[int] | NDArray[np.intp]) -> str:
+        return self.whole.name_rows(self.chosen[np.asarray(rows)])
+
+
+def subset(data: Dataset, rows: NDArray[np.intp] | NDArray[np.bool_]) -> Dataset:
+    """Some of the points. Messages still call each row by its number in the whole table."""
+    return _Subset(data.X[rows], data.columns, whole=data, chosen=np.arange(len(data))[rows])
 
 
 Data = Dataset | ArrayLike  # what is accepted wherever a function takes X

@@ -9,9 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from ..data.dataset import Table
+from ..data.dataset import Dataset, Table, as_dataset
 from ..data.files import check_writable, replacing
-from ..runs.trace import Trace, as_trace
+from ..numerics import Array
+from ..runs.summary import NO_CLUSTER, clusters
+from ..runs.trace import Trace, as_trace, responsibilities_of
 from ..text.language import _
 
 FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
@@ -40,47 +42,58 @@ def save_clusters(
     With `every_row`, the file's rows that were not fitted get a line too, with no cluster, so
     that the result can be pasted beside the original.
     """
-    data, gamma = as_trace(trace).data, trace.gamma
+    gamma, data = responsibilities_of(as_trace(trace)), as_dataset(trace.data, missing=True)
     path = Path(path).expanduser()
     check_csv(path, overwrite)
-    rows = np.arange(len(data)) if data.file_rows is None else data.file_rows
-    results: dict[str, Any] = {}
-    if data.labels is not None:
-        results["label"] = (_as_text(str(label)) for label in data.labels)
-    results["cluster"] = gamma.argmax(axis=1)
-    results |= {f"responsibility_{k}": column for k, column in enumerate(np.round(gamma.T, 9))}
-    values = [
-        np.where(np.isnan(x), np.array(None), x) if np.isnan(x).any() else x for x in data.X.T
-    ]
-    fitted = zip(*values, *results.values(), strict=True)
 
     names = [_as_text(name) for name in data.columns]
+    results = _results(data, gamma)
     first = "row" if data.file_rows is None else "file_row"
     header = [_unlike(first, names), *names, *(_unlike(name, names) for name in results)]
-    blank, span, ids = (None,) * (len(header) - 1), rows, {}
-    if isinstance(data, Table) and data.file_rows is not None:
-        span = data.table_rows
-        for name, cells in (data.ids or {}).items():  # last, so that no other column moves
-            header.append(_unlike(_as_text(name), header, "file_"))
-            ids = dict(
-                zip(span, (_as_text(c) if isinstance(c, str) else c for c in cells), strict=True)
-            )
-    lines: Iterable[tuple[Any, Any]] = zip(rows, fitted, strict=True)
+    values = [_blank_where(np.isnan(column), column) for column in data.X.T]
+    rows = np.arange(len(data)) if data.file_rows is None else data.file_rows
+    lines: Iterable[tuple[Any, ...]] = zip(rows, *values, *results.values(), strict=True)
+
+    table = data if isinstance(data, Table) and data.file_rows is not None else None
     if every_row:
-        found = dict(lines)
-        lines = ((row, found.get(row, blank)) for row in range(min(span), max(span) + 1))
+        span = table.table_rows if table else rows
+        fitted, blank = {line[0]: line for line in lines}, (None,) * (len(header) - 1)
+        lines = (fitted.get(row, (row, *blank)) for row in range(min(span), max(span) + 1))
+    if table and table.ids:  # the id goes last, so that no other column moves
+        [(name, cells)] = table.ids.items()
+        header.append(_unlike(_as_text(name), header, "file_"))
+        ids = dict(zip(table.table_rows, map(_as_text, cells), strict=True))
+        lines = ((*line, ids.get(line[0])) for line in lines)
 
     # With the byte-order mark, Excel knows that the file is UTF-8.
     with replacing(path) as draft, draft.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
         writer.writerow(header)
-        writer.writerows((row, *line, *[ids.get(row)] * bool(ids)) for row, line in lines)
+        writer.writerows(lines)
 
 
-def _as_text(text: str) -> str:
+def _results(data: Dataset, gamma: Array) -> dict[str, Any]:
+    """The columns that follow the data's own, by name."""
+    results: dict[str, Any] = {}
+    if data.labels is not None:
+        results["label"] = (_as_text(str(label)) for label in data.labels)
+    z = clusters(data, gamma)
+    results["cluster"] = _blank_where(z == NO_CLUSTER, z)
+    for k, column in enumerate(np.round(gamma.T, 9)):
+        results[f"responsibility_{k}"] = column
+    return results
+
+
+def _blank_where(blank: np.ndarray, column: np.ndarray) -> np.ndarray:
+    return np.where(blank, np.array(None), column) if blank.any() else column
+
+
+def _as_text(cell: Any) -> Any:
     """A spreadsheet would run =1+1 as a formula; after an apostrophe it is text."""
-    return f"'{text}" if FORMULA.match(text) else text
+    return f"'{cell}" if isinstance(cell, str) and FORMULA.match(cell) else cell
 
 
 def _unlike(name: str, taken: list[str], prefix: str = "em_") -> str:
-    return _unlike(prefix + name, taken, prefix) if name in taken else name
+    while name in taken:
+        name = prefix + name
+    return name

@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 
 from .. import gmm
 from ..data.checks import as_choice
-from ..data.dataset import Data, Dataset, as_dataset
+from ..data.dataset import Data, Dataset
 from ..em import MAX_ITER, TOL
 from ..numerics import Array, normalise
 from ..text.language import _
-from . import search, selection
+from . import selection
 from .floor import variance_floor
 from .remarks import remarks
 
@@ -38,12 +38,12 @@ class GaussianMixture(DensityMixin, BaseEstimator):
     covariance_type: str = "full"
     tol: float = TOL
     max_iter: int = MAX_ITER
-    n_init: int = search.STARTS
+    n_init: int = gmm.STARTS
     random_state: int | np.random.RandomState | None = 0
 
     def fit(self, X: Data, y: Any = None) -> Self:
         """Fit to X (N, D), or raise a ValueError that says why no fit is sound. y is ignored."""
-        trace = search.fit(
+        trace = gmm.fit(
             X,
             self.n_components,
             self._seed(),
@@ -61,7 +61,7 @@ class GaussianMixture(DensityMixin, BaseEstimator):
             "spherical": Sigma[:, 0, 0],
         }[self._type]
         self.converged_, self.n_iter_ = trace.status == "converged", trace.iterations
-        self.n_features_in_, self._names = self.means_.shape[1], _names(X)
+        self.n_features_in_ = self.means_.shape[1]
         if not self.converged_ or remarks(trace, variance_floor(trace.data)):
             warnings.warn(trace.message, RuntimeWarning, stacklevel=2)  # or nobody would read it
         return self
@@ -119,12 +119,4 @@ class GaussianMixture(DensityMixin, BaseEstimator):
 
     def _data(self, X: Data) -> Dataset:
         self._require_fit()
-        if self._names and _names(X) not in (None, self._names):
-            problem = _("X has the columns {given}, but the mixture was fitted to {fitted}.")
-            raise ValueError(problem.format(given=_names(X), fitted=self._names))
-        return as_dataset(X, self.n_features_in_)
-
-
-def _names(X: Any) -> tuple[str, ...] | None:
-    """The names of X's columns, if it has any."""
-    return tuple(map(str, X.columns)) if hasattr(X, "columns") else None
+        return gmm.GMM.data_for(X, self.params_)

@@ -6,42 +6,78 @@ Gaussian of variance h²/2π peaks at just 1/h, so we maximise subject to Σ ⪰
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..data.dataset import Dataset
 from ..numerics import Array
 
+LEVELS = 10  # a column with no more common values than this is a scale, such as yes/no or 1 to 5
+
 
 def variance_floor(data: Dataset) -> Array:
-    """h²/2π, (D,), where h is the smallest gap between a column's values, or h²/4 if it has two.
+    """The least variance that each column can support, (D,). NaN is passed over."""
+    errors = np.nan_to_num(data.rounding_error)
+    floor = [_column_floor(column, error) for column, error in zip(data.X.T, errors, strict=True)]
+    return np.maximum(floor, (4 * errors) ** 2)  # any narrower, and the arithmetic gives way
 
-    NaN is passed over.
-    """
-    h = 10 * np.nan_to_num(data.rounding_error)  # any narrower, and the arithmetic gives way
-    for d, error in enumerate(data.rounding_error):
-        gaps = np.diff(np.sort(data.X[:, d]))
-        steps = gaps[gaps > error]
-        # 0.3 and 0.1 + 0.2 are one value, but tiny gaps that add up are a continuous column.
-        if len(steps) and gaps[gaps <= error].sum() <= error * len(steps):
-            # Among values that seldom repeat, a gap that is seen only once is luck, and no step.
-            step = steps.min()
-            seen = len(steps) < len(data) / 4 or (steps < 1.0001 * step).sum() > 1
-            if len(steps) == 1:  # yes or no: narrower than σ = h/2, two bells beat one
-                step *= np.sqrt(2 * np.pi / 4)
-            h[d] = max(h[d], step if seen else step / 1000)
+
+def _column_floor(column: Array, error: float) -> float:
+    values, counts = _distinct(column, error)
+    if len(values) < 2:
+        return 0
+    common = _common(counts)
+    gaps = np.sort(np.diff(values if common is None else values[common]))
+    if common is not None and len(gaps) < LEVELS:
+        # At h²/2π it would still pay a little to give each level a component of its own. Levels
+        # may be unevenly spaced, as the logarithms of counts are, so h is the middle gap.
+        return gaps[len(gaps) // 2] ** 2 / 4
+    h = gaps[0]
+    seldom_repeat = len(values) > counts.sum() / 4
+    if common is None and seldom_repeat and (gaps < 1.0001 * h).sum() == 1:
+        h /= 1000  # a gap that is seen only once is chance, and not a step
     return h**2 / (2 * np.pi)
 
 
-def raise_to_floor(Sigma: Array, floor: Array, covariance: str = "full") -> Array:
+def _distinct(column: Array, error: float) -> tuple[Array, NDArray[np.intp]]:
+    """A column's different values and their counts, where 0.3 and 0.1 + 0.2 are one value."""
+    ordered = np.sort(column)[: np.count_nonzero(~np.isnan(column))]
+    gaps = np.diff(ordered, prepend=-np.inf)
+    firsts = np.flatnonzero(gaps > error)
+    if gaps[gaps <= error].sum() > error * len(firsts):  # tiny gaps that add up are not ties
+        firsts = firsts[:1]
+    return ordered[firsts], np.diff(firsts, append=len(ordered))
+
+
+def _common(counts: NDArray[np.intp]) -> NDArray[np.bool_] | None:
+    """Which values are common, if the rest are only strays, such as holes that were filled in."""
+    if len(counts) == 2:
+        return np.ones(2, bool)
+    second, first = np.partition(counts, -2)[-2:]
+    common = counts >= max(second / 4, 3)
+    strays = counts[~common].sum()
+    # The commonest value may be a heap, such as the zeros of a continuous column, so the others
+    # have to make their case without it.
+    if strays <= counts.sum() / 5 and strays < 2 * (counts[common].sum() - first):
+        return common
+    return None
+
+
+def raise_to_floor(Sigma: Array, floor: Array | None, covariance: str = "full") -> Array:
     """The likeliest Σ ⪰ diag(floor) of a type, given the M step's own Sigma (K, D, D).
 
     In units of the floor, eigenvalues below 1 become 1. Others may be 1e20 in those units, so
     the axes are found in units of Σ + floor, where the floor's share of each is between 0 and 1.
     """
+    if floor is None:
+        return Sigma
     if covariance == "spherical":
         floor = np.full_like(floor, floor.max())
     F = np.diag(floor)
-    if _cholesky(Sigma - F) is not None or (L := _cholesky(Sigma + F)) is None:
-        return Sigma  # above the floor, or so long and flat that rounding loses it: a collapse
+    if _cholesky(Sigma - F) is not None:  # it is above the floor already
+        return Sigma
+    L = _cholesky(Sigma + F)
+    if L is None:  # it is so long and flat that rounding loses the floor, which is a collapse
+        return Sigma
     root = np.linalg.inv(L) * np.sqrt(floor)
     share, V = np.linalg.eigh(root @ root.mT)
     lift = L @ V * np.sqrt((2 * share - 1).clip(0))[:, None, :]  # the floor's share, less Σ's

@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.optimize import linear_sum_assignment
 
 from ..data.checks import as_responsibilities
-from ..data.dataset import NO_LABEL
-from ..runs.trace import Trace
+from ..data.dataset import NO_LABEL, Dataset
+from ..runs.trace import Trace, responsibilities_of
 from ..text.display import Rows, html_table, text_table
 from ..text.language import _
 
@@ -71,9 +71,10 @@ def compare_labels(fit: Trace[Any] | ArrayLike, labels: ArrayLike | None = None)
     """
     if isinstance(labels, Trace):
         raise ValueError(_("The fit comes first, and then the labels."))
-    trace: Any = fit
-    if isinstance(trace, Trace):
-        fit, labels = trace.gamma, trace.data.labels if labels is None else labels
+    if isinstance(fit, Trace):
+        if labels is None and isinstance(fit.data, Dataset):
+            labels = fit.data.labels
+        fit = responsibilities_of(fit)
     if labels is None:
         raise ValueError(_("There are no labels to compare with: pass one for each point."))
     given = np.asarray(fit)

@@ -21,14 +21,13 @@ def check_memory(data: Dataset, K: int) -> None:
         raise ValueError(problem.format(N=len(data), K=K, limit=MAX_RESPONSIBILITIES))
 
 
-def check_size(data: Dataset, K: int) -> int:
-    """K as a whole number that these data can support, and that will fit in memory."""
-    K = as_count(K, "K")
+def check_size(data: Dataset, K: int) -> None:
+    """Raise unless these data can support K components, and those will fit in memory."""
     check_memory(data, K)
     for rows in (data.X[: 10 * K], data.X):  # the first few rows nearly always settle it
         distinct = len(np.unique(rows, axis=0))
         if distinct >= K:
-            return K
+            return
     problem = _(
         "K = {K:,} is more components than X has distinct rows ({distinct:,}). Use a smaller K."
     )

@@ -1,22 +1,13 @@
-"""Run EM from many starts, keep the best sound run, and report what the others found."""
+"""Keep the best of many runs, and report what the others found."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
-from ..data.dataset import Dataset
-from ..runs import record
 from ..runs.failures import Failure
-from ..runs.model import AnnotatedModel
-from ..runs.trace import P, Step, Trace
+from ..runs.trace import Trace
 from ..text.display import Rows, html_table, text_table
 from ..text.language import _, ngettext
-
-LONG_WORK = 30_000_000  # rows × columns × K, summed over the runs: a few seconds or more
-
-T = TypeVar("T")
 
 
 class Optimum(NamedTuple):
@@ -98,89 +89,60 @@ class NoSoundFit(Failure):
     """No sound fit was found. `status`, `component` and `rows` are the commonest failure's."""
 
 
-def progress(items: Sequence[T], work: float, label: str) -> Iterable[T]:
-    """`items`, with a progress bar if the work is long. Size decides, so outputs are repeatable."""
-    if work < LONG_WORK:
-        return items
-    from tqdm.auto import tqdm  # in a notebook this loads the widgets, so not before it is needed
+@dataclass
+class Tally:
+    """The runs of a search so far."""
 
-    return tqdm(items, desc=label, leave=False, disable=None)
+    objective: str  # what the model calls it
+    tol: float
+    size: float  # what `tol` is a fraction of: usually the number of rows
+    best: Trace[Any] | None = None
+    ends: list[Optimum] = field(default_factory=list)
+    failures: list[Failure] = field(default_factory=list)
 
+    def add(self, trace: Trace[Any]) -> None:
+        """Count a sound run. The earlier keeps a tie, so that rounding never picks the winner."""
+        self.ends.append(Optimum(trace.objective, 1, trace.status == "converged", trace.params))
+        if self.best is None or trace.objective > self.best.objective + self._noise(trace):
+            self.best = trace
 
-def best_run(
-    data: Dataset,
-    model: AnnotatedModel,
-    starts: Iterable[P],
-    *,
-    tol: float,
-    max_iter: int,
-    flaw: Callable[[Trace[P]], Failure | None] | None = None,
-    vary: Callable[[Trace[P]], P] | None = None,
-    work: float | None = None,
-    heats: Restarts | None = None,
-    advice: str = "",
-) -> Trace[P]:
-    """The sound run with the highest objective, with a report on them all as its `.restarts`.
+    def winner(self) -> Trace[Any]:
+        """The best run, with a report on them all as its `.restarts`."""
+        lost = Counter(failure.status for failure in self.failures)
+        report = Restarts(
+            self._optima(), lost["collapsed"], lost["empty"], lost["invalid"], self.objective
+        )
+        if self.best is None:
+            raise self._no_sound_fit(report)
+        return replace(self.best, restarts=report, message=f"{self.best.message} {report.summary}")
 
-    `flaw(trace)` may disqualify a run that finished, by returning the reason.
-    `vary(trace)` makes a new start out of the best run so far; these replace the last third.
-    `work` overrides the estimate that decides on a progress bar.
-    `heats` is the report to give instead, if these starts are the winners of an earlier round.
-    `advice` ends the message if no run is sound.
-    """
-    starts = list(starts)
-    assert model.components
-    work = work or len(starts) * len(data) * model.components(starts[0]).mu.size
-    bar = progress(starts, work, _("EM starts"))
-    watch = None if bar is starts else partial(_show_iteration, bar)
-    best: Trace[P] | None = None
-    ends: list[Optimum] = []
-    failures: list[Failure] = []
-    for i, start in enumerate(bar):
-        varied = vary(best) if vary and best and i >= 2 / 3 * len(starts) else None
-        trace = record.run(data, model, varied or start, tol, max_iter, watch)
-        if failure := trace.failure or (flaw and flaw(trace)):
-            failures.append(failure)
-        else:
-            ends.append(Optimum(trace.objective, 1, trace.status == "converged", trace.params))
-            # The earlier run keeps a tie, so that rounding error never picks the winner.
-            margin = _gap(tol) if varied else tol
-            if best is None or trace.objective > best.objective + margin * len(data):
-                best = trace
+    def _noise(self, trace: Trace[Any]) -> float:
+        return self.tol * self.size + 1e-12 * abs(trace.objective)
 
-    lost = Counter(failure.status for failure in failures)
-    optima = _merge(ends, _gap(tol) * len(data))
-    name = model.notation.objective
-    report = Restarts(optima, lost["collapsed"], lost["empty"], lost["invalid"], name)
-    if best is None:
-        kinds = [(failure.status, failure.rows) for failure in failures]
-        usual = failures[kinds.index(Counter(kinds).most_common(1)[0][0])]
-        message = " ".join(
-            [_("No sound fit was found."), report.summary, str(usual), advice]
-        ).rstrip()
-        raise NoSoundFit(message, usual.status, usual.component, usual.rows) from usual
-    top = optima[0]._replace(objective=best.objective, params=best.params)
-    report = heats or replace(report, optima=(top, *optima[1:]))
-    return replace(best, restarts=report, message=f"{best.message} {report.summary}")
+    def _is_higher(self, objective: float, other: float) -> bool:
+        """Whether two runs ended at different optima. A slow run stops some 100 tol short."""
+        shortfall = max(self.tol, min(100 * self.tol, 1e-3)) * self.size
+        return objective - other > shortfall + 1e-10 * abs(other)
 
+    def _optima(self) -> tuple[Optimum, ...]:
+        optima: list[Optimum] = []
+        for end in sorted(self.ends, key=lambda end: -end.objective):
+            if optima and not self._is_higher(optima[-1].objective, end.objective):
+                top = optima.pop()
+                end = top._replace(runs=top.runs + 1, converged=top.converged or end.converged)
+            optima.append(end)
+        if self.best is not None:
+            optima[0] = optima[0]._replace(objective=self.best.objective, params=self.best.params)
+        return tuple(optima)
 
-def _show_iteration(bar: Any, step: Step[Any]) -> None:
-    """A single run can be long, so the bar counts its iterations too."""
-    if step.phase == "M" and (step.iteration % 10 == 0 or len(step.data) > 100_000):
-        bar.set_postfix_str(_("iteration {iteration}").format(iteration=step.iteration))
-
-
-def _gap(tol: float) -> float:
-    """How far short of its summit, per point, a slow run may stop: some hundred steps of tol."""
-    return max(tol, min(100 * tol, 1e-3))
-
-
-def _merge(ends: list[Optimum], gap: float) -> tuple[Optimum, ...]:
-    """Count as one optimum the runs that ended within `gap` below it."""
-    optima: list[Optimum] = []
-    for end in sorted(ends, key=lambda end: -end.objective):
-        if optima and optima[-1].objective - end.objective <= gap + 1e-10 * abs(end.objective):
-            top = optima.pop()
-            end = top._replace(runs=top.runs + 1, converged=top.converged or end.converged)
-        optima.append(end)
-    return tuple(optima)
+    def _no_sound_fit(self, report: Restarts) -> NoSoundFit:
+        kinds = [(failure.status, failure.rows) for failure in self.failures]
+        usual = self.failures[kinds.index(Counter(kinds).most_common(1)[0][0])]
+        advice = _(
+            "Check those rows, use fewer components or columns, or use emlib.map_em.fit, whose "
+            "prior keeps components from collapsing."
+        )
+        message = " ".join([_("No sound fit was found."), report.summary, str(usual), advice])
+        error = NoSoundFit(message, usual.status, usual.component, usual.rows)
+        error.__cause__ = usual
+        return error

@@ -1,175 +1,176 @@
-"""`fit`: a Gaussian mixture from data alone. It returns a sound fit, or says why there is none."""
+"""The search for the best run: fresh starts, then repairs of the best so far."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
-from itertools import cycle
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from .. import gmm
-from ..data.checks import as_tolerance, random_generator
-from ..data.dataset import Data, Dataset, as_dataset
-from ..em import MAX_ITER, TOL
-from ..gmm import GMM, as_type, constrain
-from ..numerics import Array, weighted_scatter
+from ..data.dataset import Dataset, subset
+from ..numerics import Array
 from ..runs import record
-from ..runs.failures import Failure, refuse_collapsed
+from ..runs.failures import Failure
 from ..runs.model import AnnotatedModel
-from ..runs.trace import Trace
-from ..text.language import N_, _
-from .floor import raise_to_floor, variance_floor
-from .floored import m_step
-from .limits import as_starts, check_size
-from .remarks import with_remarks
-from .restarts import Restarts, best_run
-from .soundness import check_columns, check_components, spurious
-from .starts import merge_and_split, partitions, reseed, subset
+from ..runs.trace import Step, Trace
+from ..text.language import _
+from . import starts
+from .limits import check_size
+from .progress import Progress
+from .recipe import Recipe
+from .restarts import Tally
+from .soundness import spurious
 
-STARTS = 36
 SAMPLE = 2000  # the fewest rows that a large table's starts are tried on
-ADVICE = N_(
-    "Check those rows, use fewer components or columns, or use emlib.map_em.fit, whose prior keeps "
-    "components from collapsing."
-)
+SHAKES = 20
+STRETCH = 100  # a series is sampled in stretches of this many steps
 
 
-def fit(
-    X: Data,
-    K: int,
-    seed: int | None = 0,
-    covariance: str = "full",
-    *,
-    tol: float = TOL,
-    max_iter: int = MAX_ITER,
-    n_starts: int = STARTS,
-) -> Trace[GMM]:
-    """Fit K Gaussians to X (N, D), and return the likeliest sound run out of several starts.
-
-    `covariance` is "full", "tied", "diag" or "spherical". `trace.restarts` tells where the other
-    runs ended. No Σ goes below the floor that the columns' resolution sets: see floor.py.
-    """
-    data, covariance, rng = as_dataset(X), as_type(covariance), random_generator(seed)
-    K, n_starts = check_size(data, K), as_starts(n_starts)
-    check_columns(data, covariance)
-    check_components(data, K, covariance)
-
-    floor = variance_floor(data)
-    search = _Search(K, covariance, floor, rng, as_tolerance(tol), max_iter)
-    return with_remarks(search.run(data, n_starts if K > 1 else 1), floor)
-
-
-def effort(data: Dataset, K: int, starts: int) -> int:
-    """The size of a fit, for `restarts.progress`. Below a few thousand rows, all cost the same."""
-    return starts * max(data.X.size, 8000) * K if K > 1 else 1
+def filled(trace: Trace[Any]) -> Dataset:
+    """A run's data, with each hole filled by what the last parameters expect there."""
+    data = trace.data
+    if data.complete:
+        return data
+    return Dataset(np.where(np.isnan(data.X), trace.q.imputed, data.X), data.columns)
 
 
 @dataclass(frozen=True)
-class _Search:
+class Search:
     """The settings of one fit, and the ways in which it looks for the best run."""
 
+    data: Dataset
+    table: Dataset  # the same rows, with any holes filled
     K: int
-    covariance: str
-    floor: Array
+    recipe: Recipe
+    model: AnnotatedModel
+    floor: Array | None
     rng: np.random.Generator
     tol: float
     max_iter: int
+    progress: Progress
+
+    def best(self, n_starts: int) -> Trace[Any]:
+        """The best sound run. On a large table, the starts compete on a random sample first."""
+        size = max(SAMPLE, 30 * self.K * (len(self.data.columns) + 1))
+        if len(self.data) > 4 * size and n_starts > 1:
+            with suppress(ValueError):  # a sample can fail where the whole table does not
+                return self._best_by_sample(n_starts, size)
+        return self._best_of_starts(n_starts).winner()
+
+    def run(self, start: Any, max_iter: int) -> Trace[Any]:
+        """EM from `start`, with a sign of life if it takes long."""
+
+        def show(step: Step[Any]) -> None:
+            self.progress.show(_("iteration {iteration}").format(iteration=step.iteration))
+
+        return record.run(self.data, self.model, start, self.tol * self._unit, max_iter, show)
+
+    def _best_of_starts(self, n_starts: int) -> Tally:
+        """Two thirds of the starts are fresh. The rest each move a component of the best run."""
+        tally = Tally(self.model.notation.objective, self.tol, self._unit * len(self.data))
+        if self.floor is None:
+            fresh = starts.guesses_in_data_units(self.table, self.K, self.rng)
+        else:
+            fresh = starts.guesses(self.table, self.K, self.rng, self.floor)
+        for i in range(n_starts):
+            late = i >= 2 / 3 * n_starts
+            try:
+                if self._is_short_of_rows and (tally.best or not late):
+                    start = self._shaken(self._start(self.table, self._tied_gamma))
+                elif tally.best and late:
+                    start = self._moved(tally.best, self.rng)
+                else:
+                    start = self._start(self.table, next(fresh))
+                tally.add(self._sound(self.run(start, self.max_iter)))
+            except Failure as failure:
+                tally.failures.append(failure.with_traceback(None))
+            self.progress.advance()
+        return tally
+
+    def _best_by_sample(self, n_starts: int, size: int) -> Trace[Any]:
+        stretch = STRETCH if self.recipe.in_order else 1
+        firsts = stretch * self.rng.choice(
+            len(self.data) // stretch, size // stretch, replace=False
+        )
+        rows = (np.sort(firsts)[:, None] + np.arange(stretch)).ravel()
+        sample = replace(
+            self,
+            data=subset(self.data, rows),
+            table=subset(self.table, rows),
+            tol=max(self.tol, 0.05 / size),  # more digits would be the sample's own noise
+        )
+        check_size(sample.table, self.K)
+        report = replace(sample._best_of_starts(n_starts).winner().restarts, sample=len(rows))
+
+        trials = [self.run(optimum.params, 1) for optimum in report.optima[:5]]
+        best = max(trials, key=lambda trial: (trial.failure is None, trial.objective))
+        with suppress(Failure):
+            for _attempt in range(self.K - 1):  # a rare group may be missing from the sample
+                moved = self.run(self._moved(best, None), 1)
+                if moved.failure or moved.objective <= best.objective:
+                    break
+                best = moved
+        best = self._sound(self.run(best[0].params, self.max_iter))
+        return replace(best, restarts=report, message=f"{best.message} {report.summary}")
+
+    def _start(self, table: Dataset, gamma: Array) -> Any:
+        return self.model.m_step(self.data, self.recipe.as_q(table.X, gamma))
+
+    def _moved(self, trace: Trace[Any], rng: np.random.Generator | None) -> Any:
+        table = filled(trace)
+        gamma = starts.move_one(table.X, trace.gamma, self._scale, rng)
+        return self._start(table, gamma)
+
+    def _shaken(self, start: Any) -> Any:
+        """`start` after some iterations that each leave out a random quarter of the rows."""
+        params = start
+        try:
+            for _round in range(SHAKES):
+                part = subset(self.data, self.rng.random(len(self.data)) < 0.75)
+                params = self.model.m_step(part, self.model.e_step(part, params))
+                self.progress.show()
+        except ValueError:  # too few rows were left
+            return start
+        return params
+
+    def _sound(self, trace: Trace[Any]) -> Trace[Any]:
+        """`trace`, unless it failed or ended at a fluke. Then the reason is raised."""
+        failure = trace.failure
+        if not failure and self.recipe.covariance and not self.recipe.has_prior:
+            failure = spurious(trace, self.recipe.covariance, self.floor)
+        if failure:
+            raise failure
+        return trace
 
     @property
-    def model(self) -> AnnotatedModel:
-        floored = partial(m_step, covariance=self.covariance, floor=self.floor)
-        return replace(gmm.as_model(self.covariance), m_step=floored)
+    def _is_short_of_rows(self) -> bool:
+        """Whether the covariances have more entries than there are rows.
 
-    def run(self, data: Dataset, n: int) -> Trace[GMM]:
-        """The best of n starts. On a large table, they compete on a random sample first."""
-        size = max(SAMPLE, 30 * self.K * (len(data.columns) + 1))
-        if len(data) > 4 * size and n > 1:
-            with suppress(ValueError):  # a sample can fail or be refused where the whole is sound
-                return self.through_sample(data, n, size)
-        return self.best(data, self.starts(data, n))
-
-    def through_sample(self, data: Dataset, n: int, size: int) -> Trace[GMM]:
-        """The best of n starts on `size` random rows, then run to its end on all of them."""
-
-        def trial(start: GMM) -> Trace[GMM]:
-            return record.run(data, self.model, start, self.tol, 1)
-
-        sample = subset(data, self.rng.choice(len(data), size, replace=False))
-        check_size(sample, self.K)
-        heats = replace(self, tol=max(self.tol, 0.05 / size))  # more digits would be sampling noise
-        report = replace(heats.best(sample, self.starts(sample, n)).restarts, sample=size)
-        trials = [trial(optimum.params) for optimum in report.optima[:5]]
-        trials.sort(key=lambda run: (run.failure is not None, -run.objective))
-
-        for _attempt in range(self.K - 1):  # a rare group may be missing from the sample
-            gamma = reseed(data, *gmm.posterior(data, trials[0].params))
-            moved = trial(m_step(data, gamma, self.covariance, self.floor))
-            if moved.failure or moved.objective <= trials[0].objective:
-                break
-            trials.insert(0, moved)
-
-        close = trials[0].objective - 0.005 * len(data)
-        finalists = [run[0].params for run in trials[:2] if run.objective >= close]
-        return self.best(data, finalists, report)
-
-    def best(
-        self, data: Dataset, starts: Sequence[GMM], heats: Restarts | None = None
-    ) -> Trace[GMM]:
-        return best_run(
-            data,
-            self.model,
-            starts,
-            tol=self.tol,
-            max_iter=self.max_iter,
-            flaw=partial(spurious, covariance=self.covariance, floor=self.floor),
-            vary=self.vary,
-            work=effort(data, self.K, max(len(starts), STARTS)),  # one run can be long too
-            heats=heats,
-            advice=_(ADVICE),
-        )
-
-    def vary(self, trace: Trace[GMM]) -> GMM:
-        """A new start near the end of a good run."""
-        data, gamma = trace.data, trace.gamma
-        if len(data.columns) > 4 and self.rng.random() < 0.6:
-            # In many dimensions a point stretches its own component enough to stay in it, right
-            # or wrong. Leaving points out of one M step sets them free.
-            kept = self.rng.permutation(len(data))[: int(self.rng.uniform(0.5, 0.8) * len(data))]
-            data, gamma = subset(data, kept), gamma[kept]
-        else:
-            gamma = merge_and_split(data, gamma, self.rng)
-        try:
-            return m_step(data, gamma, self.covariance, self.floor)
-        except Failure:  # a component was left with too few points
-            return self.starts(trace.data, 1)[0]
-
-    def starts(self, data: Dataset, n: int) -> list[GMM]:
-        ways = cycle([self.pooled_start, self.blurred_start])
-        return [next(ways)(data, gamma) for gamma in partitions(data, self.K, self.rng, n)]
-
-    def pooled_start(self, data: Dataset, gamma: Array) -> GMM:
-        """Each group's mean and share, from gamma (N, K), and one covariance for all of them.
-
-        A group's own covariance could be singular, or so narrow that it never wins another point.
+        Each row then stretches its own component enough to stay in it, so almost any partition is
+        a local maximum, and the likeliest mean little. So every start comes from one tied fit,
+        which has few parameters, and is shaken to set free the rows that it has misplaced.
         """
-        N_k = gamma.sum(axis=0)
-        mu = gamma.T @ data.X / N_k[:, None]
-        pooled = weighted_scatter(data.X, gamma, mu).sum(axis=0, keepdims=True) / len(data)
-        Sigma = constrain(pooled, np.ones(1), self.covariance)
-        try:
-            refuse_collapsed(data, gamma, Sigma)
-        except Failure:  # the groups are cut along ties, or one wild row makes a line of the rest
-            Sigma = constrain(np.diag(data.X.var(axis=0))[None], np.ones(1), self.covariance)
-        Sigma = raise_to_floor(Sigma, self.floor, self.covariance).repeat(self.K, axis=0)
-        return GMM.unchecked(pi=N_k / len(data), mu=mu, Sigma=Sigma)
+        N, D = self.data.X.shape
+        return self.K > 1 and self.recipe.covariance == "full" and self.K * D * D > N
 
-    def blurred_start(self, data: Dataset, gamma: Array) -> GMM:
-        """An M step from gamma (N, K), once each point has spread some of itself over every group.
+    @cached_property
+    def _tied_gamma(self) -> Array:
+        assert self.floor is not None
+        return starts.best_tied_fit(self.table, self.K, self.rng, self.floor, 14).gamma
 
-        The components begin wide and overlapping, and find optima that tight starts do not.
-        """
-        try:
-            return m_step(data, 0.7 * gamma + 0.3 / self.K, self.covariance, self.floor)
-        except Failure:  # the groups are so far apart that the whole looks like a line
-            return self.pooled_start(data, gamma)
+    @cached_property
+    def _scale(self) -> Array:
+        """What makes the columns comparable, (D,). Without a Σ, they are taken as they come."""
+        if self.floor is None:
+            return np.ones(len(self.table.columns))
+        return starts.inverse_spread(self.table)
+
+    @cached_property
+    def _unit(self) -> float:
+        """The size of one row's part of the objective, of which `tol` is a fraction."""
+        return total_variance(self.data) if self.recipe.in_data_units else 1
+
+
+def total_variance(data: Dataset) -> float:
+    """The mean squared distance from the mean, and never quite zero."""
+    return max(float(data.X.var(axis=0).sum()), 1e-250)

@@ -3,23 +3,29 @@
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 from html import escape
-from itertools import islice
+from itertools import islice, product
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ..data.checks import as_count, random_generator
-from ..data.dataset import Data, Dataset, as_dataset
+from .. import gmm, hmm, missing
+from ..data.checks import as_choice, as_count, random_generator
+from ..data.dataset import Data, Dataset, as_dataset, subset
+from ..data.holes import empty_rows
 from ..gmm import GMM, TYPES, as_type, log_likelihood
 from ..runs.trace import Trace
 from ..text.display import Rows, html_table, text_table
 from ..text.language import _
 from .floor import on_floor, variance_floor
 from .limits import check_memory
-from .restarts import NoSoundFit, progress
-from .search import STARTS, effort, fit
-from .starts import Labels, subset
+from .progress import Progress
+from .restarts import NoSoundFit
 
+Folds = NDArray[np.intp]  # (N,) each row's fold
+
+MODELS: dict[str, Any] = {"gmm": gmm, "missing": missing, "hmm": hmm}
 MAX_CANDIDATES = 1000  # values of K in one call
 
 
@@ -55,7 +61,7 @@ class Candidate:
     K: int
     covariance: str
     parameters: int
-    trace: Trace[GMM] | None = None
+    trace: Trace[Any] | None = None
     log_likelihood: float | None = None
     bic: float | None = None
     aic: float | None = None
@@ -74,7 +80,7 @@ class Selection:
     folds: int | None = None
 
     @property
-    def best(self) -> Trace[GMM]:
+    def best(self) -> Trace[Any]:
         assert self.chosen.trace is not None
         return self.chosen.trace
 
@@ -111,29 +117,39 @@ class Selection:
 
     def table(self) -> Rows:
         """A header, then a row of text for each candidate."""
-        scores = {_("log-likelihood"): "log_likelihood", "BIC": "bic"}
-        scores |= {_("held-out"): "held_out"} if self.folds else {}
-        rows = [[_("covariance"), "K", _("parameters"), *scores, ""]]
-        for row in self.rows:
-            values = [getattr(row, name) for name in scores.values()]
-            cells = [_("failed") if value is None else f"{value:.1f}" for value in values]
-            notes = [_("← best")] * (row is self.chosen)
-            notes += [_("not converged")] * bool(row.trace and row.trace.status != "converged")
-            notes += [_("on the floor")] * row.on_floor
-            rows.append([row.covariance, str(row.K), str(row.parameters), *cells, ", ".join(notes)])
-        return rows
+        header = [_("covariance"), "K", _("parameters"), _("log-likelihood"), "BIC"]
+        if self.folds:
+            header.append(_("held-out"))
+        return [[*header, ""], *map(self._cells, self.rows)]
+
+    def _cells(self, row: Candidate) -> list[str]:
+        scores = [row.log_likelihood, row.bic]
+        if self.folds:
+            scores.append(row.held_out)
+        notes = []
+        if row is self.chosen:
+            notes.append(_("← best"))
+        if row.trace and row.trace.status != "converged":
+            notes.append(_("not converged"))
+        if row.on_floor:
+            notes.append(_("on the floor"))
+        cells = [_("failed") if score is None else f"{score:.1f}" for score in scores]
+        return [row.covariance, str(row.K), str(row.parameters), *cells, ", ".join(notes)]
 
     def _failures(self) -> list[str]:
         """Each cause once, in the words of the first candidate that met it."""
-        named: dict[str | None, list[Candidate]] = {}
-        first = {row.cause: row.failure for row in reversed(self.rows) if row.failure}
-        for row in filter(lambda row: row.failure, self.rows):
-            named.setdefault(first[row.cause], []).append(row)
-        return [
-            f"K = {', '.join(map(str, sorted({row.K for row in rows})))} "
-            f"({', '.join(dict.fromkeys(row.covariance for row in rows))}): {failure}"
-            for failure, rows in named.items()
-        ]
+        first_words: dict[Hashable, str] = {}
+        failed: dict[str, list[Candidate]] = {}
+        for row in self.rows:
+            if row.failure:
+                words = first_words.setdefault(row.cause, row.failure)
+                failed.setdefault(words, []).append(row)
+        lines = []
+        for words, rows in failed.items():
+            Ks = ", ".join(map(str, sorted({row.K for row in rows})))
+            types = ", ".join(dict.fromkeys(row.covariance for row in rows))
+            lines.append(f"K = {Ks} ({types}): {words}")
+        return lines
 
     def __repr__(self) -> str:
         return "\n".join([self.summary, text_table(self.table()), *self._failures()])
@@ -149,50 +165,62 @@ def choose_k(
     covariance: str | Iterable[str] = "full",
     folds: int | None = None,
     seed: int | None = 0,
+    *,
+    model: str = "gmm",
     **options: Any,
 ) -> Selection:
     """Fit every K with every covariance type (one, several or "all"), and pick the best.
 
     The lowest BIC wins; with `folds`, the highest cross-validated log-likelihood. A candidate
-    with no sound fit is listed as failed. `options` (tol, max_iter, n_starts) go to `fit`.
+    with no sound fit is listed as failed. `model` is "gmm", "missing" or "hmm", and `options`
+    (tol, max_iter, n_starts) go to its `fit`.
     """
-    data, Ks = as_dataset(X), _as_Ks(Ks)
-    grid = [(K, kind) for kind in _as_types(covariance) for K in Ks]
+    model, types = as_choice(model, "model", list(MODELS)), _as_types(covariance)
+    if model != "gmm" and types != ["full"]:
+        raise ValueError(_("The model {model!r} has only full covariances.").format(model=model))
+    data, Ks = as_dataset(X, missing=model == "missing"), _as_Ks(Ks)
     check_memory(data, Ks[-1])  # now, and not after fitting all the smaller ones
-    fold = None if folds is None else _deal(data, as_count(folds, "folds", least=2), seed)
-    starts = as_count(options.get("n_starts", STARTS), "n_starts")
-    work = sum(effort(data, K, starts) for K, kind in grid) * (1 + (folds or 0))
-    rows = tuple(
-        _candidate(data, K, kind, fold, {"seed": seed, **options})
-        for K, kind in progress(grid, work, _("Candidates"))
-    )
+    fold = None if folds is None else _deal(data, folds, seed, in_order=model == "hmm")
+
+    rows = []
+    with Progress(_("Candidates"), len(types) * len(Ks)) as progress:
+        for kind, K in product(types, Ks):
+            rows.append(_candidate(data, model, K, kind, fold, {"seed": seed, **options}))
+            progress.advance()
     scored = [row for row in rows if row.failure is None]
     if not scored:
         raise ValueError(rows[0].failure)
-    chosen = min(scored, key=lambda row: -(row.held_out or 0) if folds else row.bic or 0)
-    return Selection(rows, chosen, folds)
+    if folds:
+        return Selection(tuple(rows), max(scored, key=attrgetter("held_out")), folds)
+    return Selection(tuple(rows), min(scored, key=attrgetter("bic")))
 
 
 def _candidate(
-    data: Dataset, K: int, covariance: str, fold: Labels | None, options: dict[str, Any]
+    data: Dataset, model: str, K: int, covariance: str, fold: Folds | None, options: dict[str, Any]
 ) -> Candidate:
-    row = Candidate(K, covariance, free_parameters(K, len(data.columns), covariance))
+    module, M = MODELS[model], free_parameters(K, len(data.columns), covariance)
+    if model == "gmm":
+        options = {"covariance": covariance, **options}
+    if model == "hmm":
+        M += K * (K - 1) - (K - 1)  # A takes the place of π, which its `fit` holds even
+    row = Candidate(K, covariance, M)
     try:
-        trace = fit(data, K, covariance=covariance, **options)
+        trace = module.fit(data, K, **options)
+        N = len(data) - empty_rows(data).sum()
         row = replace(
             row,
             trace=trace,
             log_likelihood=trace.objective,
-            bic=bic(data, trace.params, covariance),
-            aic=aic(data, trace.params, covariance),
+            bic=-2 * trace.objective + M * float(np.log(N)),
+            aic=-2 * trace.objective + 2 * M,
             on_floor=bool(on_floor(trace.params.Sigma, variance_floor(data))),
         )
         if fold is None:
             return row
         held_out = 0.0
         for f in range(fold.max() + 1):
-            params = fit(subset(data, fold != f), K, covariance=covariance, **options).params
-            held_out += log_likelihood(data.X[fold == f], params)
+            params = module.fit(subset(data, fold != f), K, **options).params
+            held_out += module.log_likelihood(data.X[fold == f], params)
         return replace(row, held_out=held_out)
     except ValueError as error:
         reason = str(error.__cause__ if isinstance(error, NoSoundFit) else error)
@@ -202,11 +230,14 @@ def _candidate(
         return replace(row, failure=failure, cause=cause)
 
 
-def _deal(data: Dataset, folds: int, seed: int | None) -> Labels:
-    """Each row's fold, (N,), at random: tables are often sorted by the very groups we seek."""
+def _deal(data: Dataset, folds: int, seed: int | None, in_order: bool) -> Folds:
+    """Each row's fold, (N,): random, as tables are often sorted, but a stretch of a series."""
+    folds = as_count(folds, "folds", least=2)
     if folds > len(data):
         problem = _("folds = {folds:,} is more than X has rows ({n:,}).")
         raise ValueError(problem.format(folds=folds, n=len(data)))
+    if in_order:
+        return np.arange(len(data)) * folds // len(data)
     return random_generator(seed).permutation(len(data)) % folds
 
 
@@ -224,4 +255,5 @@ def _as_Ks(Ks: Iterable[int]) -> list[int]:
 def _as_types(covariance: str | Iterable[str]) -> list[str]:
     if isinstance(covariance, str) or not isinstance(covariance, Iterable):
         return list(TYPES) if covariance == "all" else [as_type(covariance)]
-    return list(dict.fromkeys(map(as_type, covariance))) or [as_type("")]
+    listed = list(covariance) or [""]  # an empty list gets the error for an unknown type
+    return list(dict.fromkeys(map(as_type, listed)))

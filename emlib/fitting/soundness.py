@@ -1,104 +1,23 @@
-"""What `fit` will not accept: data that no Gaussian mixture suits, and optima that are flukes."""
+"""Optima that are flukes, which `fit` passes over however high their likelihood.
+
+Among many points, a few always happen to lie nearly on a line or nearly on top of each other. A
+very thin component on them is a true local maximum, often the highest, and means nothing.
+"""
 
 from typing import Any
 
 import numpy as np
 
-from ..data.dataset import Dataset
 from ..numerics import Array
-from ..runs.failures import Failure, refuse_collapsed
+from ..runs.failures import Failure, collapse
 from ..runs.trace import Trace
 from ..text.language import _
 from .floor import on_floor
-from .limits import check_entries
 
-HANDFUL = 12  # more rows than this on one value are a heap, and no accident
-SMALLEST_SPREAD = 1e-100  # variances and their inverses must stay well inside the range of a float
-
-
-def check_columns(data: Dataset, covariance: str) -> None:
-    """Raise if even one Gaussian with this type of covariance would be singular."""
-    N, D = data.X.shape
-    check_entries(1, D)
-    if N == 1:
-        raise ValueError(_("X has only one row, and so no spread to fit. Each point is a row."))
-    for name, column, error in zip(data.columns, data.X.T, data.rounding_error, strict=True):
-        if 0 < np.ptp(column) < SMALLEST_SPREAD:
-            problem = _("Column {name!r} varies by less than 1e-100. Use a smaller unit.")
-            raise ValueError(problem.format(name=name))
-        if column.std() <= error:
-            problem = (
-                _(
-                    "Column {name!r} is constant apart from rounding error (always {value:g}), and "
-                    "a Gaussian needs some spread in every column. Leave it out."
-                )
-                if np.ptp(column)
-                else _(
-                    "Column {name!r} is constant (always {value:g}), and a Gaussian needs some "
-                    "spread in every column. Leave it out."
-                )
-            )
-            raise ValueError(problem.format(name=name, value=column[0]))
-    if covariance in ("full", "tied"):
-        if D >= N:
-            problem = _(
-                "A full or tied covariance in {D} columns needs at least {needed:,} rows, but X "
-                "has {N:,}."
-            )
-            raise _too_few_rows(problem.format(D=D, needed=D + 1, N=N), data, covariance)
-        _refuse_dependent(data)
-
-
-def check_components(data: Dataset, K: int, covariance: str) -> None:
-    """Raise if there are too few rows to give K components a covariance of this type."""
-    D = len(data.columns)
-    check_entries(K, D)
-    needed = {"full": K * (D + 1), "tied": K + D}.get(covariance, 2 * K)
-    if needed > len(data):
-        problem = _(
-            "K = {K} with {covariance} covariances needs at least {needed:,} rows, but X has {N:,}."
-        ).format(K=K, covariance=covariance, needed=needed, N=len(data))
-        raise _too_few_rows(problem, data, covariance)
-
-
-def _too_few_rows(problem: str, data: Dataset, covariance: str) -> ValueError:
-    cure = (
-        _(
-            "Use fewer columns or components, or a simpler covariance type such as 'diag' or "
-            "'spherical'."
-        )
-        if covariance in ("full", "tied")
-        else _("Use fewer columns or components.")
-    )
-    doubt = [_("Each point is a row: is X transposed?")] * (len(data.columns) > len(data))
-    return ValueError(" ".join([problem, cure, *doubt]))
-
-
-def _refuse_dependent(data: Dataset) -> None:
-    """Raise if some columns are a linear function of others, to about six digits or better."""
-    # Against their overall spread, far-apart groups or one wild row would also look like a line.
-    local = np.array([*map(local_spread, data.X.T, data.rounding_error)])
-    Z = (data.X - data.X.mean(axis=0)) / np.hypot(data.rounding_error, 1e-5 * local)
-    s, Vt = np.linalg.svd(np.linalg.qr(Z, mode="r"))[1:]
-    flat = Vt[s**2 <= len(data)]
-    if len(flat):
-        share = np.linalg.norm(flat, axis=0)
-        names = [repr(data.columns[d]) for d in np.flatnonzero(share > 1e-4 * share.max())]
-        listed = ", ".join(names[:12]) + (", …" if len(names) > 12 else "")
-        problem = _(
-            "Columns {listed} are linearly dependent: one can be worked out from the others, so "
-            "every full or tied covariance is singular, or all but. Leave {n} of them out, or use "
-            "covariance='diag'."
-        )
-        raise ValueError(problem.format(listed=listed, n=len(flat)))
-
-
-def local_spread(column: Array, error: float) -> float:
-    """The typical width of a thirtieth of the values: for one Gaussian, a tenth of its sd."""
-    values, lag = np.sort(column), len(column) // 30 + 1
-    widths = values[lag:] - values[:-lag]
-    wide = widths[widths > error]  # ties, exact or not, say nothing of it
-    return float(np.quantile(wide, 0.5, method="lower")) if len(wide) else error
+THIN = 0.2  # a standard deviation, as a fraction of the average component's in that direction
+HANDFUL = 12  # more rows than this on the floor are a heap of ties, and no accident
+APART = 4  # standard deviations, beyond the √D at which a Gaussian's own points lie
+FLAT = 0.03  # a component's narrowest standard deviation, as a fraction of its widest
 
 
 def spurious(
@@ -106,49 +25,59 @@ def spurious(
 ) -> Failure | None:
     """Why a fit is a fluke, or None if it is not. `floor` (D,) is the one that it kept to.
 
-    Among many points, a few always happen to lie nearly on a line or nearly on top of each other.
-    A very thin component on them is a true local maximum, often the highest, and means nothing.
+    A component is a fluke if it is thin, and holds at most twice the fewest points that give it a
+    covariance. But a heap of ties is not, and nor is a round group that stands apart.
     """
-    data, pi, mu, Sigma = trace.data, trace.params.pi, trace.params.mu, trace.params.Sigma
-    K, D = mu.shape
-    fewest = D + 1 if covariance == "full" else 2  # any fewer points, and Σ_k is singular
-    # Each Σ_k's variances along its axes, as fractions of the average component's: free of units.
-    pooled = np.einsum("k,kij->ij", pi, Sigma)
-    unmix = np.linalg.inv(np.linalg.cholesky(pooled))
-    widths = np.linalg.eigvalsh(unmix @ Sigma @ unmix.T)
-    thinness = np.sqrt(abs(widths[:, 0]))
-    resting = [] if floor is None or covariance == "tied" or K == 1 else on_floor(Sigma, floor)
-    suspects = [k for k in range(K) if thinness[k] < 0.3 or k in resting]
-    gamma = trace.gamma if suspects else np.empty(0)
-    for k in suspects:
-        # The thinner it is, and the smaller its share, the more points chance can account for.
-        small = pi[k] < 0.5 / K
-        few = 2 * fewest + 3 if small and thinness[k] < 0.1 else fewest + 1
-        tied = floor is not None and (Sigma[k].diagonal() < 2 * np.pi * floor).any()
-        if tied and small and thinness[k] < 0.5:  # the floor hides how thin it would have become
-            few = max(few, HANDFUL)
-        if tied and pi[k] * len(data) > few + 0.5:
-            continue  # in a heap every row counts, and elsewhere only the distinct ones
-        rows = np.flatnonzero(gamma[:, k] > 0.01 * gamma[:, k].max())
-        distinct = np.unique(data.X[rows], axis=0, return_index=True)[1]
-        if gamma[rows[distinct], k].sum() > few + 0.5:
+    data, parts, gamma = trace.data, trace[-1].components, trace.gamma
+    mu, Sigma, (K, D) = parts.mu, parts.Sigma, parts.mu.shape
+    assert Sigma is not None
+    if K == 1 or covariance == "tied":  # no component has a shape of its own
+        return None
+    fewest = D + 1 if covariance == "full" else 2
+    N_k = gamma.sum(axis=0)
+    pooled = np.tensordot(N_k / N_k.sum(), Sigma, 1)
+    whiten = np.linalg.inv(np.linalg.cholesky(pooled))
+    widths = np.sqrt(abs(np.linalg.eigvalsh(whiten @ Sigma @ whiten.T)))  # (K, D), rising
+    resting = [] if floor is None else on_floor(Sigma, floor)
+
+    for k in range(K):
+        if k not in resting and widths[k, 0] >= THIN:
             continue
+        if k in resting and N_k[k] > HANDFUL + 0.5 and _is_heap(Sigma[k], floor):
+            continue
+        rows = np.flatnonzero(gamma[:, k] > 0.01 * gamma[:, k].max())
+        points = data.X[rows]
+        distinct = np.unique(np.nan_to_num(points), axis=0, return_index=True)[1]
+        shares = gamma[rows[distinct], k]
         if k in resting:  # would it have collapsed without the floor?
-            bare, entries = Sigma.copy(), 1 if covariance == "full" else np.eye(D)
-            bare[k] = np.cov(data.X[rows].T, bias=True) * entries
-            try:
-                refuse_collapsed(data, gamma * (gamma > 0.01 * gamma.max(axis=0)), bare)
-            except Failure as collapse:
-                return collapse.with_traceback(None)
-        # A small, round group far from all the others is not a chance pattern among their points.
-        L = np.linalg.cholesky([Sigma, [pooled] * K])
-        offsets = np.linalg.norm(np.linalg.solve(L, (mu[k] - mu)[None, :, :, None]), axis=(2, 3))
-        apart = np.delete(offsets, k, axis=1).min() > np.sqrt(D) + 4
-        if apart and widths[k, 0] > 0.03**2 * widths[k, -1]:
+            ranges = np.fmax.reduce(points) - np.fmin.reduce(points)
+            tied = np.flatnonzero(ranges <= data.rounding_error)
+            complete = ~np.isnan(points[distinct]).any(axis=1)
+            if len(tied) or shares[complete].sum() < fewest - 0.5:
+                return collapse(data, k, rows, tied)
+        if shares.sum() > 2 * fewest + 0.5:
+            continue
+        if widths[k, 0] > FLAT * widths[k, -1] and _stands_apart(k, mu, Sigma, pooled):
             continue
         message = _(
             "Component {k} rests on only {n} distinct points ({rows}) and is far thinner than the "
             "others: it fits a chance pattern, and has all but collapsed."
         ).format(k=k, n=len(distinct), rows=data.name_rows(rows))
-        return Failure(message, "invalid", k, rows.tolist())
+        return Failure(message, "invalid", k, data.positions(rows))
     return None
+
+
+def _is_heap(Sigma_k: Array, floor: Array | None) -> bool:
+    """Whether a component is narrower than the step h in some column."""
+    return floor is not None and bool((Sigma_k.diagonal() < 2 * np.pi * floor).any())
+
+
+def _stands_apart(k: int, mu: Array, Sigma: Array, pooled: Array) -> bool:
+    """Whether μ_k is far from every other mean, both by that one's Σ and by the pooled Σ."""
+    K, D = mu.shape
+    for j in set(range(K)) - {k}:
+        offset = mu[k] - mu[j]
+        for spread in Sigma[j], pooled:
+            if offset @ np.linalg.solve(spread, offset) <= (np.sqrt(D) + APART) ** 2:
+                return False
+    return True

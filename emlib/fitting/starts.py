@@ -1,74 +1,114 @@
-"""First guesses at who belongs with whom, for `fit` to start EM from.
+"""Guesses at who belongs with whom, as responsibilities (N, K) for EM to start from."""
 
-No one kind of guess suits all data, so several take turns. None depends on the columns' units
-or offsets, because each looks only at standardised or whitened data.
-"""
-
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator
 from itertools import cycle, islice
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..data.dataset import Dataset
 from ..numerics import Array, squared_distances
+from .tied import Tied, tied_fit
 
-Labels = NDArray[np.intp]
-Seeds = Callable[[Array, int, np.random.Generator], Array]
-
-
-class _Subset(Dataset):
-    whole: Dataset
-    chosen: Labels
-
-    def name_rows(self, rows: Sequence[int] | Labels) -> str:
-        return self.whole.name_rows(self.chosen[np.asarray(rows)])
-
-
-def subset(data: Dataset, rows: Labels | NDArray[np.bool_]) -> Dataset:
-    """Some of the points. Messages still call each row by its number in the whole table."""
-    part = _Subset(data.X[rows], data.columns)
-    part.whole, part.chosen = data, np.arange(len(data))[rows]
-    return part
+# The view of the data in which K-means++ picks its seeds, and what is then done to the groups.
+# No one way suits all data, so these take turns.
+WAYS = [
+    ("standardised", "diagonal fit"),
+    ("standardised", "blur"),
+    ("whitened", "tied fit"),
+    ("standardised", "tied fit"),
+    ("whitened", "nothing"),
+    ("whitened", "blur"),
+    ("standardised", "nothing"),
+]
 
 
-def partitions(data: Dataset, K: int, rng: np.random.Generator, n: int) -> Iterator[Array]:
-    """n ways to deal the points into K groups, none empty, each as 0/1 responsibilities (N, K)."""
+def guesses(data: Dataset, K: int, rng: np.random.Generator, floor: Array) -> Iterator[Array]:
+    """Guesses without end. None leaves a group empty, or depends on a column's unit or offset."""
+    Z = (data.X - data.X.mean(axis=0)) * inverse_spread(data)
     # Rounded data are full of equal distances. A trace of noise settles those ties, which would
     # otherwise be left to rounding error, and so to the units.
-    noise = 1e-8 * rng.standard_normal(data.X.shape)
-    Z = standardise(data)
-    standard, white = (np.add(view, noise, order="F") for view in (Z, whiten(Z)))
-    kinds: list[tuple[Array, Seeds, int]]
-    kinds = [  # the view of the data, how to pick K seeds in it, and how many K-means steps follow
-        (standard, careful_seeds, 10),
-        (white, careful_seeds, 10),
-        (standard, spread_seeds, 0),
-        (white, spread_seeds, 0),
-        (standard, uniform_seeds, 2),
-    ]
-    for view, seeds, steps in islice(cycle(kinds), n):
-        yield _one_hot(k_means(view, seeds(view, K, rng), steps), K)
+    noise = 1e-8 * rng.standard_normal(Z.shape)
+    views = {"standardised": Z + noise, "whitened": whiten(Z) + noise}
+    for view, then in cycle(WAYS):
+        gamma = k_means_plus_plus(np.asfortranarray(views[view]), K, rng)
+        if then == "blur":
+            gamma = blur(gamma, 0.3)
+        elif then != "nothing":
+            gamma = tied_fit(data.X, gamma, floor, diagonal=then == "diagonal fit").gamma
+        yield gamma
 
 
-def raw_partition(data: Dataset, K: int, rng: np.random.Generator) -> Array:
-    """One such way, (N, K), by K-means++ on the columns as they come."""
+def best_tied_fit(data: Dataset, K: int, rng: np.random.Generator, floor: Array, n: int) -> Tied:
+    """The likeliest of the tied fits from n guesses."""
+    gammas = islice(guesses(data, K, rng, floor), n)
+    best, *others = (tied_fit(data.X, gamma, floor, diagonal=False) for gamma in gammas)
+    for other in others:  # the earlier keeps a near tie, so that rounding never picks the winner
+        if other.log_likelihood > best.log_likelihood + 1e-3:
+            best = other
+    return best
+
+
+def guesses_in_data_units(data: Dataset, K: int, rng: np.random.Generator) -> Iterator[Array]:
+    """K-means++ on the columns as they come, without end."""
     Z = data.X - np.median(data.X, axis=0)
     Z /= abs(Z).max() or 1
-    Z += 1e-6 * Z * Z  # settles ties, as above, but noise could outweigh a gap that is real
-    return _one_hot(k_means(Z, careful_seeds(Z, K, rng), 0), K)
+    Z += 1e-6 * Z * Z  # a slight bend settles ties, where noise could outweigh a gap that is real
+    while True:
+        yield k_means_plus_plus(Z, K, rng)
 
 
-def _one_hot(labels: Labels, K: int) -> Array:
-    return (labels == np.arange(K)[:, None]).astype(float).T
+def k_means_plus_plus(Z: Array, K: int, rng: np.random.Generator) -> Array:
+    """Each row goes to the nearest of K seeds. Every seed tends to be far from the earlier ones."""
+    distances = [_distances_from(Z, int(rng.integers(len(Z))))]
+    nearest = distances[0]
+    for _ in range(K - 1):
+        distances.append(_distances_from(Z, far_row(nearest, rng)))
+        nearest = np.minimum(nearest, distances[-1])
+    return (np.argmin(distances, axis=0) == np.arange(K)[:, None]).T.astype(float)
 
 
-def standardise(data: Dataset) -> Array:
-    """The data (N, D) with mean 0 and variance 1 in each column. A constant column becomes 0."""
-    centred = np.subtract(data.X, data.X.mean(axis=0), order="C")
-    sd = centred.std(axis=0)
-    return centred / np.where(sd > data.rounding_error, sd, np.inf)
+def far_row(distances: Array, rng: np.random.Generator) -> int:
+    """A row drawn in proportion to its squared distance, (N,), from the nearest centre."""
+    return int(rng.choice(len(distances), p=distances / distances.sum()))
+
+
+def move_one(X: Array, gamma: Array, scale: Array, rng: np.random.Generator | None) -> Array:
+    """A fit's responsibilities (N, K), with one component moved to where it may do more good.
+
+    A typical poor optimum has two components on one group, and one across two groups. EM cannot
+    carry the spare one over, because the likelihood would fall on the way. So we merge two close
+    components, and seed the spare one at a far row. Without `rng`, these are the closest two and
+    nearly the farthest row. Distances are taken after multiplying the columns by `scale` (D,).
+    """
+    K, D, scaling = gamma.shape[1], X.shape[1], np.diag(scale)[None]
+    N_k = gamma.sum(axis=0).clip(1e-100)
+    centres = gamma.T @ X / N_k[:, None]
+    # What merging each pair would add to the sum of the squared distances.
+    cost = squared_distances(centres, centres, scaling) / (1 / N_k + 1 / N_k[:, None])
+    if rng:
+        cost *= rng.exponential(size=(K, K))
+    cost[np.tril_indices(K)] = np.inf
+    kept, spare = np.unravel_index(cost.argmin(), (K, K))
+    gamma[:, kept] += gamma[:, spare]
+    gamma[:, spare] = 0
+    centres[[kept, spare]] = gamma[:, kept] @ X / (N_k[kept] + N_k[spare])
+
+    nearest = squared_distances(X, centres, scaling).min(axis=1)
+    # The very farthest rows may be lone outliers, too few to give a component its covariance.
+    seed = far_row(nearest, rng) if rng else np.argpartition(-nearest, D + 1)[D + 1]
+    gamma[squared_distances(X, X[[seed]], scaling)[:, 0] < nearest] = np.eye(K)[spare]
+    return gamma
+
+
+def blur(gamma: Array, share: float) -> Array:
+    """gamma (N, K), once each row has spread this share of itself evenly over the groups."""
+    return (1 - share) * gamma + share / gamma.shape[1]
+
+
+def inverse_spread(data: Dataset) -> Array:
+    """One over each column's standard deviation, (D,). It is 0 for a constant column."""
+    sd = data.X.std(axis=0)
+    return 1 / np.where(sd > data.rounding_error, sd, np.inf)
 
 
 def whiten(Z: Array) -> Array:
@@ -78,98 +118,5 @@ def whiten(Z: Array) -> Array:
     return np.sqrt(len(Z)) * U[:, kept] @ Vt[kept]
 
 
-def spread_seeds(Z: Array, K: int, rng: np.random.Generator, tries: int = 1) -> Array:
-    """K-means++: each seed is a row drawn in proportion to its squared distance from the others.
-
-    Of several `tries` at a seed, the one that leaves the points nearest to a seed is kept.
-    """
-    seeds = [Z[rng.integers(len(Z))]]
-    nearest = squared_distances(Z, seeds[0][None])[:, 0]
-    for _ in range(K - 1):
-        drawn = Z[rng.choice(len(Z), size=tries, p=nearest / nearest.sum())]
-        outcomes = np.minimum(nearest, squared_distances(Z, drawn).T)
-        best = outcomes.sum(axis=1).argmin()
-        seeds.append(drawn[best])
-        nearest = outcomes[best]
-    return np.array(seeds)
-
-
-def careful_seeds(Z: Array, K: int, rng: np.random.Generator) -> Array:
-    """Greedy K-means++, with a few tries at each seed."""
-    return spread_seeds(Z, K, rng, tries=3 + int(np.log(K)))
-
-
-def uniform_seeds(Z: Array, K: int, rng: np.random.Generator) -> Array:
-    """K rows at random. Unlike K-means++, this is not drawn to outliers."""
-    return Z[rng.choice(len(Z), size=K, replace=False)]
-
-
-def k_means(Z: Array, seeds: Array, steps: int) -> Labels:
-    """Each row's nearest seed, (N,), after some K-means steps that leave no group empty."""
-    labels = squared_distances(Z, seeds).argmin(axis=1)
-    for _ in range(steps):
-        sums = np.transpose([np.bincount(labels, column) for column in Z.T])
-        moved = squared_distances(Z, sums / np.bincount(labels)[:, None]).argmin(axis=1)
-        if np.array_equal(moved, labels) or not np.bincount(moved, minlength=len(seeds)).all():
-            break
-        labels = moved
-    return labels
-
-
-def merge_and_split(data: Dataset, gamma: Array, rng: np.random.Generator) -> Array:
-    """A fit's responsibilities (N, K), with one component moved to where it may do more good.
-
-    A typical poor optimum has two components on one group, and one across two groups. EM cannot
-    carry the spare one over, because the likelihood would fall on the way.
-    """
-    gamma, spare = _merge(gamma, partial(_favour, rng=rng))
-    Z, others = standardise(data), np.delete(np.arange(gamma.shape[1]), spare)
-    cuts = [_cut(Z, gamma[:, k], rng) for k in others]
-    chosen = _favour(np.array([promise for promise, _ in cuts]), rng)
-    k, side = others[chosen], cuts[chosen][1]
-    gamma[:, spare], gamma[:, k] = gamma[:, k] * side, gamma[:, k] * ~side
-    return gamma
-
-
-def reseed(data: Dataset, gamma: Array, log_p: Array) -> Array:
-    """Responsibilities (N, K), with one component moved to the rows of lowest ln p(x_n), (N,)."""
-    gamma, spare = _merge(gamma, lambda overlap: int(overlap.argmax()))
-    few = len(data.columns) + 2
-    seed = np.argpartition(log_p, few)[few]  # not the very worst, which may be a lone outlier
-    unit = np.diag(1 / data.X.std(axis=0))
-    distance = squared_distances(data.X, data.X[[seed]], unit[None])[:, 0]
-    gamma[np.argpartition(distance, 2 * few)[: 2 * few]] = np.eye(gamma.shape[1])[spare]
-    return gamma
-
-
-def _merge(gamma: Array, choose: Callable[[Array], int]) -> tuple[Array, int]:
-    """gamma (N, K) with a spare component, chosen by its overlap, emptied into its neighbour."""
-    K = gamma.shape[1]
-    overlap = gamma.T @ gamma / gamma.sum(axis=0)[:, None] * (1 - np.eye(K))
-    spare = choose(overlap.sum(axis=1))
-    heir = np.where(np.arange(K) == spare, -1, overlap[spare]).argmax()
-    gamma = gamma.copy(order="F")
-    gamma[:, heir] += gamma[:, spare]
-    gamma[:, spare] = 0
-    return gamma, spare
-
-
-def _cut(Z: Array, weight: Array, rng: np.random.Generator) -> tuple[float, NDArray[np.bool_]]:
-    """How far a component is from Gaussian along one of its axes, and each point's side (N,)."""
-    centred = Z - np.average(Z, axis=0, weights=weight)
-    _, axes = np.linalg.eigh((weight * centred.T) @ centred)
-    Y = centred @ axes[:, -3:]  # a group that hides two is long in that direction
-    Y /= np.sqrt(np.average(Y * Y, axis=0, weights=weight)) + 1e-30
-    skew, kurtosis = (np.average(Y * Y * power, axis=0, weights=weight) for power in (Y, Y * Y))
-    promise = weight.sum() * (skew**2 / 12 + (kurtosis - 3) ** 2 / 48)  # about the ln p to be won
-    axis = _favour(promise, rng)
-    y = Y[:, axis]
-    return promise[axis], y * y[0] > 0  # an axis has no sign of its own: take row 0's
-
-
-def _favour(scores: Array, rng: np.random.Generator) -> int:
-    """A random index: most often that of the highest score, less often the next, and so on."""
-    odds = 1 / np.arange(1, len(scores) + 1) ** 1.5
-    # Rounded, so that equal scores are ranked alike in any units.
-    ranking = np.argsort(-scores.round(8), kind="stable")
-    return int(rng.choice(ranking, p=odds / odds.sum()))
+def _distances_from(Z: Array, row: int) -> Array:
+    return squared_distances(Z, Z[[row]])[:, 0]

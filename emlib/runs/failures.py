@@ -5,6 +5,7 @@ from itertools import combinations
 from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..data.dataset import Dataset
 from ..numerics import EPSILON, Array
@@ -40,51 +41,53 @@ def refuse_empty(N_k: Array) -> None:
         raise Failure(message, "empty", k)
 
 
-def refuse_collapsed(data: Dataset, gamma: Array, Sigma: Array) -> None:
+def refuse_collapsed(data: Dataset, gamma: Array, Sigma: Array, precision: float = EPSILON) -> None:
     """Raise if, in some direction, one of Sigma (K, D, D) holds nothing but rounding error.
 
     Cholesky's failure would be too late a sign, and a fixed fraction of the data's variance
     would condemn tight groups that are far apart. So compare each Σ_k with its own rounding
-    error, which comes from the mean and from the sums of squares.
+    error, which comes from the mean and from the sums of squares. `precision` is the arithmetic's.
     """
     variances = Sigma.diagonal(axis1=1, axis2=2)
-    error = np.sqrt(data.rounding_error**2 + 16 * len(data.columns) * EPSILON * variances + TINY)
+    error = np.sqrt(data.rounding_error**2 + 16 * len(data.columns) * precision * variances + TINY)
     narrowest = np.linalg.eigvalsh(Sigma / (error[:, :, None] * error[:, None, :]))[:, 0]
     k = int(narrowest.argmin())
     if narrowest[k] > 1:
         return
     rows = np.flatnonzero(gamma[:, k] > 1e-3 * gamma[:, k].max())
-    flat = np.flatnonzero(variances[k] <= error[k] ** 2)
-    n, column, value = len(rows), "", 0.0
-    if n == 1:
+    raise collapse(data, k, rows, tied=np.flatnonzero(variances[k] <= error[k] ** 2))
+
+
+def collapse(data: Dataset, k: int, rows: NDArray[np.intp], tied: NDArray[np.intp]) -> Failure:
+    """The failure of component k, shrunk onto `rows` that agree in the `tied` columns."""
+    column, value = "", 0.0
+    if len(rows) == 1:
         what = _("Component {k} collapsed onto a single point ({rows}).")
-    elif len(flat) == len(data.columns):
+    elif len(tied) == len(data.columns):
         what = _("Component {k} collapsed onto {n:,} tied copies of one point ({rows}).")
-    elif len(flat):
-        column, value = data.columns[flat[0]], data.X[gamma[:, k].argmax(), flat[0]]
+    elif len(tied):
+        column, value = data.columns[tied[0]], np.fmax.reduce(data.X[rows, tied[0]])
         what = _("Component {k} collapsed onto {n:,} points tied at {column} = {value:g} ({rows}).")
     elif len(data.columns) == 2:
         what = _("Component {k} collapsed onto {n:,} points on a line ({rows}).")
     else:
         what = _("Component {k} collapsed onto {n:,} points in a flat ({rows}).")
-    what = what.format(k=k, n=n, column=column, value=value, rows=data.name_rows(rows))
+    what = what.format(k=k, n=len(rows), column=column, value=value, rows=data.name_rows(rows))
     why = _("Its covariance is singular, and the likelihood grows without limit on the way there.")
-    raise Failure(f"{what} {why}", "collapsed", k, rows.tolist())
+    return Failure(f"{what} {why}", "collapsed", k, data.positions(rows))
 
 
 def twins(mu: Array, Sigma: Array) -> list[str]:
     """A remark on the first two identical components among mu (K, D) and Sigma (K, D, D)."""
     sd = np.sqrt(Sigma.diagonal(axis1=1, axis2=2))
     for j, k in combinations(range(len(mu)), 2):
-        if (abs(mu[j] - mu[k]) <= 1e-9 * sd[k]).all() and (
-            abs(Sigma[j] - Sigma[k]) <= 1e-9 * np.outer(sd[k], sd[k])
-        ).all():
-            return [
-                _(
-                    "Components {j} and {k} are identical, so they get the same update and cannot "
-                    "separate. Start them apart."
-                ).format(j=j, k=k)
-            ]
+        same_mean = (abs(mu[j] - mu[k]) <= 1e-9 * sd[k]).all()
+        if same_mean and (abs(Sigma[j] - Sigma[k]) <= 1e-9 * np.outer(sd[k], sd[k])).all():
+            remark = _(
+                "Components {j} and {k} are identical, so they get the same update and cannot "
+                "separate. Start them apart."
+            )
+            return [remark.format(j=j, k=k)]
     return []
 
 

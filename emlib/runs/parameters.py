@@ -1,11 +1,14 @@
 """Parameters: the read-only kind that our models use, and how to show those of any model."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from reprlib import repr as short_repr
-from typing import Any, Self, cast
+from typing import Any, ClassVar, Self, cast
 
 import numpy as np
 
+from ..data.checks import short_list
+from ..data.dataset import Data, Dataset, as_dataset, as_names
 from ..numerics import Array
 from ..text.display import Rows, html_table, numbers, text_table
 from ..text.language import _
@@ -13,22 +16,34 @@ from .parts import as_numbers, leaves
 
 MOST_ROWS = 20
 
+Names = Iterable[str]
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Parameters:
-    """A value made of read-only arrays, each with one entry a component on its first axis."""
+    """A value made of read-only arrays, each with one entry a component on its first axis.
 
-    def _keep(self, **arrays: Array) -> None:
+    `columns` names the columns that they were fitted to, if those had names.
+    """
+
+    columns: ClassVar[tuple[str, ...]] = ()
+
+    def _keep(self, columns: Names, **arrays: Array) -> None:
         for name, array in arrays.items():
             copy = array.copy()
             copy.setflags(write=False)
             object.__setattr__(self, name, copy)
+        names = as_names(columns)
+        if names and len(names) != self.dimension(self):
+            problem = _("{name} has {n} entries, but the means have {D}.")
+            raise ValueError(problem.format(name="columns", n=len(names), D=self.dimension(self)))
+        object.__setattr__(self, "columns", names)
 
     @classmethod
-    def unchecked(cls, **arrays: Array) -> Self:
-        """For an M step, whose results are valid by construction and need no second check."""
+    def unchecked(cls, data: Dataset | None = None, **arrays: Array) -> Self:
+        """For an M step on `data`, whose results are valid already and need no second check."""
         params = object.__new__(cls)
-        params._keep(**arrays)
+        params._keep(() if data is None else data.given_columns, **arrays)
         return params
 
     @classmethod
@@ -42,6 +57,18 @@ class Parameters:
             )
         return cast(Any, params).mu.shape[1]
 
+    @classmethod
+    def data_for(cls, X: Data, params: Any, *, missing: bool = False) -> Dataset:
+        """X as a Dataset, which must have the columns that `params` are for."""
+        data = as_dataset(X, cls.dimension(params), missing=missing)
+        if params.columns and data.given_columns not in ((), params.columns):
+            problem = _(
+                "X has the columns {given}, but the parameters were fitted to {fitted}. Select "
+                "those columns, in that order."
+            )
+            raise ValueError(problem.format(given=list(data.columns), fitted=list(params.columns)))
+        return data
+
     def arrays(self) -> dict[str, Array]:
         """The fields, by name."""
         return {field.name: getattr(self, field.name) for field in fields(self)}
@@ -52,18 +79,25 @@ class Parameters:
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), tuple(self.arrays().values())  # a copy is read-only too
+        return type(self), (*self.arrays().values(), self.columns)  # a copy is read-only too
 
     def table(self) -> Rows:
         """A header, then a row of text for each component."""
-        components = enumerate(zip(*self.arrays().values(), strict=True))
-        return [["k", *self.arrays()], *([str(k), *map(numbers, row)] for k, row in components)]
+        rows = [["k", *self.arrays()]]
+        for k, values in enumerate(zip(*self.arrays().values(), strict=True)):
+            rows.append([str(k), *map(numbers, values)])
+        return rows
+
+    def _title(self) -> str:
+        if not self.columns:
+            return type(self).__name__
+        return f"{type(self).__name__} ({short_list(self.columns, 8)})"
 
     def __repr__(self) -> str:
-        return f"{type(self).__name__}\n{text_table(self.table())}"
+        return f"{self._title()}\n{text_table(self.table())}"
 
     def _repr_html_(self) -> str:
-        return html_table(self.table(), type(self).__name__)
+        return html_table(self.table(), self._title())
 
 
 def table(params: Any) -> Rows:

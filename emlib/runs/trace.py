@@ -6,6 +6,7 @@ from typing import Any, Generic, TypeVar, overload
 
 import numpy as np
 
+from ..data.checks import as_responsibilities
 from ..data.dataset import Dataset
 from ..em import Phase
 from ..numerics import Array
@@ -15,6 +16,7 @@ from .failures import Failure, Status
 from .model import AnnotatedModel, Components
 from .parameters import table
 from .readers_values import MOST_STORED, NOT_STORED, snapshot
+from .summary import Summary
 
 P = TypeVar("P")  # the parameters' type
 
@@ -198,10 +200,19 @@ class Trace(Sequence[Step[P]]):
         )
         return f"{title}\n{self.message}"
 
+    @property
+    def summary(self) -> Summary:
+        """The last components, with the names of the data's columns."""
+        return Summary(self.data, self[-1].components, self.gamma)
+
     def __repr__(self) -> str:
+        if self.restarts:  # a fit is read for its clusters, and a run for its parameters
+            return f"{self._title()}\n\n{self.summary.text()}"
         return f"{self._title()}\n{text_table(table(self.params))}"
 
     def _repr_html_(self) -> str:
+        if self.restarts:
+            return self.summary.html(self._title())
         return html_table(table(self.params), self._title())
 
 
@@ -218,3 +229,16 @@ def as_trace(trace: Any) -> Trace[Any]:
         problem = _("Expected a trace, as from emlib.run, not a {kind}.")
         raise ValueError(problem.format(kind=type(trace).__name__))
     return trace
+
+
+def responsibilities_of(trace: Trace[Any]) -> Array:
+    """`trace.gamma`, (N, K), for a function that cannot do without clusters."""
+    q = trace.q
+    try:
+        return as_responsibilities(getattr(q, "gamma", q), len(trace.data))
+    except (TypeError, ValueError):
+        problem = _(
+            "This needs clusters, and this model has none: its E step does not return "
+            "responsibilities, (N, K)."
+        )
+        raise ValueError(problem) from None

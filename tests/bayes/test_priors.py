@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from bayesian import random_problem
 from numpy.testing import assert_allclose
+from sklearn.datasets import load_wine
 
 import emlib
 from emlib import map_em, variational
@@ -48,16 +49,35 @@ def test_a_distant_group_neither_merges_nor_widens_the_others(module, far):
 
 
 def test_ties_that_differ_by_rounding_are_not_taken_for_tight_groups():
-    ratings = (100 + np.arange(200) % 5 / 10 + Z[:, 0]) - Z[:, 0]
-    assert len(np.unique(ratings)) > 5
-    assert variational.default_prior(ratings).beta_0 == 1
+    ratings = np.arange(200) % 5 / 10
+    blurred = (100 + ratings + Z[:, 0]) - Z[:, 0]
+    assert len(np.unique(blurred)) > 5
+    assert_allclose(*(variational.default_prior(x).W_0_inverse for x in (ratings, blurred)))
 
 
-def test_on_ordinary_data_the_default_follows_the_mean_and_covariance():
-    X = emlib.load_faithful().X
-    prior = variational.default_prior(X)
-    assert_allclose(prior.m_0, X.mean(axis=0))
-    assert_allclose(prior.W_0_inverse, np.cov(X.T, bias=True), rtol=1 / len(X))
+def test_the_defaults_expect_the_covariance_within_groups():
+    X = Z + 20 * GROUP[:, None]
+    S = np.mean([np.cov(X[g == GROUP].T, bias=True) for g in (0, 1)], axis=0)
+    for_map, for_bound = map_em.default_prior(X, 2), variational.default_prior(X, 8)
+    assert_allclose(for_map.W_0_inverse / (for_map.nu_0 + 2 + 2), S)  # the prior's mode
+    assert_allclose(for_bound.W_0_inverse / for_bound.nu_0, S)  # E[Λ]⁻¹
+    assert_allclose(for_bound.m_0, X.mean(axis=0))
+    offset = X[:100].mean(axis=0) - X.mean(axis=0)
+    assert for_bound.beta_0 == pytest.approx(2 / (offset @ np.linalg.solve(S, offset)))
+
+
+@pytest.mark.parametrize(("module", "K"), [(map_em, 3), (variational, 3), (variational, 6)])
+@pytest.mark.parametrize(("N", "D"), [(300, 10), (300, 20), (300, 30), (36, 10)])
+def test_groups_are_found_among_many_columns(module, K, N, D):
+    z = np.arange(N) % 3
+    X = np.random.default_rng(0).normal(size=(N, D)) + 6 * np.eye(3, D)[z]
+    assert emlib.compare_labels(module.fit(X, K), z).misassigned == 0
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_mode_on_wine_is_about_the_cultivars(seed):
+    wine = load_wine()
+    assert emlib.compare_labels(map_em.fit(wine.data, 3, seed), wine.target).accuracy > 0.93
 
 
 @both

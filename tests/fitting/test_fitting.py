@@ -10,8 +10,7 @@ from sklearn.mixture import GaussianMixture
 
 import emlib
 from emlib.fitting.restarts import NoSoundFit
-from emlib.fitting.search import STARTS
-from emlib.gmm import TYPES, constrain
+from emlib.gmm import STARTS, TYPES, constrain
 
 CASES = json.loads((Path(__file__).parents[1] / "mclust_reference.json").read_text())["cases"]
 CASES = [case for case in CASES if not case["id"].startswith("demo")]  # same data, same optima

@@ -19,7 +19,7 @@ def steps(*columns):
 
 
 def test_the_step_is_the_smallest_gap():
-    grid = np.arange(60) % 6
+    grid = np.arange(60) % 12
     columns = [
         grid > 2,
         grid / 10 + 7,
@@ -78,9 +78,7 @@ def test_the_objective_never_falls_on_the_floor(kind):
     else:
         trace = kind.fit(X, 3, **options)
     assert not trace.falls and "variance floor" in trace.message
-    floor = np.array([1 / (2 * np.pi), 1 / (2 * np.pi), 1 / 4])
-    sd = np.sqrt(np.full(3, floor.max()) if kind == "spherical" else floor)
-    assert np.linalg.eigvalsh(trace.params.Sigma / np.outer(sd, sd)).min() == pytest.approx(1)
+    assert np.linalg.eigvalsh(trace.params.Sigma).min() == pytest.approx(1 / 4)  # few levels: h²/4
 
 
 @pytest.mark.parametrize("module", [emlib, map_em, variational])
@@ -133,3 +131,52 @@ def test_clipped_grey_levels():
 def test_ratings_from_one_gaussian_are_one_group():
     X = rng(0).multivariate_normal([3, 3], [[1, 0.6], [0.6, 1]], 300).round().clip(1, 5)
     assert emlib.choose_k(X, [1, 2, 3, 5], n_starts=3, tol=1e-4).K == 1
+
+
+def second_column(kind, r):
+    if kind == "log1p of counts":
+        return np.log1p(r.poisson(1, 300))
+    share, holes = kind
+    column = (r.random(300) < share).astype(float)
+    column[:holes] = column[holes:].mean()
+    return column
+
+
+@pytest.mark.parametrize("kind", [(0.5, 1), (0.1, 1), (0.03, 1), (0.5, 20), "log1p of counts"])
+@pytest.mark.parametrize("seed", range(4))
+def test_filled_in_or_uneven_values_do_not_make_a_column_hide_the_groups(kind, seed):
+    r = rng(seed)
+    z = r.integers(2, size=300)
+    X = np.c_[r.normal(size=300) + 5 * z, second_column(kind, r)]
+    assert emlib.compare_labels(emlib.fit(X, 2, n_starts=12), z).misassigned <= 8
+
+
+@pytest.mark.parametrize("module", [emlib, map_em, variational, emlib.missing, emlib.hmm])
+def test_nor_do_our_own_imputed_values_in_any_model(module):
+    r = rng(0)
+    z = r.integers(2, size=300)
+    X = np.c_[r.normal(size=300) + 5 * z, r.integers(2, size=300)]
+    X[:10, 1] = np.nan
+    X = emlib.missing.impute(X, emlib.missing.fit(X, 1).params)
+    assert emlib.compare_labels(module.fit(X, 2), z).misassigned <= 8
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_three_groups_beside_a_yes_or_no_column_are_found(seed):
+    r = rng(seed)
+    z = r.integers(3, size=300)
+    X = np.c_[r.normal(size=300) + 5 * z, second_column((0.5, 1), r)]
+    assert emlib.compare_labels(emlib.fit(X, 3), z).misassigned <= 10
+
+
+def test_one_odd_rating_makes_no_groups():
+    ratings = rng(0).normal(3, 1, 300).round().clip(1, 5)
+    ratings[0] = 3.5
+    assert emlib.choose_k(ratings, range(1, 5), n_starts=6, tol=1e-4).K == 1
+
+
+def test_the_space_between_groups_or_beside_a_heap_is_no_step():
+    two_groups = np.tile([10, 11, 11, 12, 50, 51, 51, 52], 25)
+    heap = np.r_[np.zeros(170), [20] * 4, 5 + np.arange(26)]
+    assert_allclose(steps(two_groups, heap), [np.sqrt(np.pi / 2), 1])
+    assert_allclose(steps(emlib.load_tone().X[:, 0]), 0.01)

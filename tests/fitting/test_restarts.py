@@ -5,9 +5,7 @@ import numpy as np
 import pytest
 
 import emlib
-from emlib import gmm
-from emlib.fitting import limits, restarts
-from emlib.runs.failures import Failure
+from emlib.fitting import limits, progress, restarts
 
 DATA = emlib.Dataset([0, 0.5, 1, 1.5, 10, 11, 12, 30, 32, 35])
 
@@ -20,8 +18,14 @@ HIGH, LOW = start([5, 32], [25, 4]), start([1, 20], [1, 99])
 COLLAPSES, EMPTIES = start([5, 35], [99, 1e-4]), start([5, 1e4])
 
 
-def best(starts, **options):
-    return restarts.best_run(DATA, gmm.as_model(), starts, tol=1e-6, max_iter=500, **options)
+def best(starts):
+    tally = restarts.Tally("log-likelihood", 1e-6, len(DATA))
+    for trace in (emlib.run(DATA, start) for start in starts):
+        if trace.failure:
+            tally.failures.append(trace.failure)
+        else:
+            tally.add(trace)
+    return tally.winner()
 
 
 def test_reports_every_run_and_keeps_the_best():
@@ -38,21 +42,6 @@ def test_reports_every_run_and_keeps_the_best():
     assert f"{low.objective:.6g}" in trace.restarts._repr_html_()
 
 
-def test_a_flaw_disqualifies_a_run():
-    top = best([LOW, HIGH]).objective
-    trace = best(
-        [LOW, HIGH], flaw=lambda run: Failure("Too good.") if run.objective == top else None
-    )
-    assert trace.objective < top and trace.restarts.spurious == 1
-
-
-def test_variations_of_the_best_replace_the_last_third():
-    seen = []
-    trace = best([LOW] * 6, vary=lambda run: seen.append(run) or HIGH)
-    assert len(seen) == 2 and seen[0][0].params == LOW
-    assert sorted(o.runs for o in trace.restarts.optima) == [2, 4]
-
-
 def test_with_no_sound_run_the_commonest_failure_is_raised():
     with pytest.raises(restarts.NoSoundFit, match=r"2 collapsed.*single point \(row 9\)") as caught:
         best([EMPTIES, COLLAPSES, COLLAPSES])
@@ -62,23 +51,29 @@ def test_with_no_sound_run_the_commonest_failure_is_raised():
 
 def test_distinct_rows_are_counted_beyond_the_first_few():
     data = emlib.Dataset(np.append(np.zeros(1000), [1, 2]))
-    assert limits.check_size(data, np.int64(3)) == 3
+    assert len(emlib.kmeans.fit(data, np.int64(3)).params.mu) == 3
     with pytest.raises(ValueError, match=r"distinct rows \(3\)"):
         limits.check_size(data, 4)
 
 
 def test_the_limit_on_rows_times_components():
     data = emlib.Dataset(np.arange(100_000))
-    assert limits.check_size(data, 500) == 500
+    limits.check_size(data, 500)
     with pytest.raises(ValueError, match="past the limit of 50,000,000"):
         limits.check_size(data, 501)
 
 
-def test_only_long_work_shows_a_bar(capsys, monkeypatch):
+@pytest.mark.parametrize(
+    "model", ["gmm", "map_em", "variational", "missing", "hmm", "kmeans", "bernoulli"]
+)
+def test_every_fit_shows_a_bar_once_it_has_taken_a_while(model, capsys, monkeypatch):
     monkeypatch.setattr("sys.stderr.isatty", lambda: True)
-    best([LOW, HIGH])
+    monkeypatch.delenv("TQDM_DISABLE", raising=False)
+    fit, X = getattr(emlib, model).fit, np.random.default_rng(0).integers(2, size=(60, 3))
+    monkeypatch.setattr(progress, "PATIENCE", 1e9)
+    fit(X, 2, n_starts=3)
     assert capsys.readouterr().err == ""
-    monkeypatch.setattr(restarts, "LONG_WORK", 10)
-    trace = restarts.best_run(DATA, gmm.as_model(), [LOW], tol=0, max_iter=20)
-    assert re.search("EM starts.*iteration 20", capsys.readouterr().err)
+    monkeypatch.setattr(progress, "PATIENCE", 0)
+    trace = fit(X, 2, n_starts=3)
+    assert re.search("EM starts.*iteration", capsys.readouterr().err)
     assert pickle.loads(pickle.dumps(trace)).params == trace.params

@@ -100,4 +100,4 @@ def test_bad_arguments_are_named(options, words):
 def test_an_uncontested_choice_says_so():
     result = emlib.choose_k(np.vstack([blobs(), [1e3, 1e3]]), [1, 2, 3], n_starts=6)
     assert result.K == 1 and "no evidence against more groups" in result.summary
-    assert "no evidence" not in emlib.choose_k(blobs(), [1, 2, 3], n_starts=2).summary
+    assert "no evidence" not in emlib.choose_k(blobs(), [1, 2, 3], n_starts=6).summary

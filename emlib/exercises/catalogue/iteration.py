@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from ... import gmm
+from ...demo import iris_demo
 from ...gmm import GMM
 from ...numerics import Array
-from ...views.demo import iris_demo
 from ..attempt import attempt
 from ..exercise import Clue, Exercise, Pick, Slips
 from ..values import agree, parts

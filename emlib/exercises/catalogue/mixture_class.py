@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from ... import gmm
+from ...demo import iris_demo
 from ...gmm import GMM
 from ...numerics import Array
-from ...views.demo import iris_demo
 from ..exercise import Exercise, Pick, Slips, rightly
 
 

@@ -7,10 +7,10 @@ import numpy as np
 from ...data.bundled import load_iris
 from ...data.checks import as_count
 from ...data.dataset import Data, Dataset, as_dataset
+from ...demo import iris_demo
 from ...gmm import GMM
 from ...runs.trace import Trace
 from ...text.language import _
-from ..demo import iris_demo
 from ..experiment import Experiments, random_start
 from ..live import gmm_json
 from ..scene.stage import Columns, chosen_columns

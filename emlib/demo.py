@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..data.bundled import load_iris
-from ..data.dataset import Dataset
-from ..gmm import GMM
+from .data.bundled import load_iris
+from .data.dataset import Dataset
+from .gmm import GMM
 
 
 def iris_demo() -> tuple[Dataset, GMM]:
