@@ -6,10 +6,8 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import emlib
-from emlib.cli.fit import summary
 from emlib.data.dataset import Table
 from emlib.data.table.options import Options
-from emlib.fitting.incomplete import choose_k_incomplete
 from emlib.fitting.journey import journey
 from emlib.views.experiment import Experiments
 from emlib.views.live import gmm_json
@@ -50,10 +48,10 @@ def explore(data: Table, output: Output) -> None:
 
 def fit(data: Table, Ks: list[int], output: Output) -> str:
     """Shows the best fit to all the chosen columns, and returns its clusters as a CSV."""
-    selection = emlib.choose_k(data, Ks) if data.complete else choose_k_incomplete(data, Ks, 0)
+    selection = emlib.choose_k(data, Ks, model="gmm" if data.complete else "missing")
     if len(Ks) > 1:
         output.write(f"{selection}\n\n")
-    output.write(summary(selection.best, selection.covariance))
+    output.write(repr(selection.best))
     output.display(emlib.play(journey(selection.best)))
     with TemporaryDirectory() as folder:
         path = Path(folder, "clusters.csv")
