@@ -57,26 +57,18 @@ def _parser() -> ArgumentParser:
         each.add_argument("--no-solutions", action="store_true", help=_("leave out the solutions"))
 
     demo = command("demo", _("write an animation of EM on Iris"), "[--out FILE] [--lang {en,ja}]")
-    demo.add_argument(
-        "--out",
-        type=_path,
-        default="em.gif",
-        metavar="FILE",
-        help=_("{formats} (default em.gif)").format(formats=formats),
-    )
+    default = _("{formats} (default em.gif)").format(formats=formats)
+    demo.add_argument("--out", type=_path, metavar="FILE", help=default)
 
     fit = command("fit", _("fit a mixture of Gaussians to your own table"), "FILE [OPTIONS]")
     fit.add_argument("file", type=_path, metavar="FILE", help=_("a CSV, TSV or xlsx file"))
     add = fit.add_argument_group(_("reading")).add_argument
     columns = partial(add, nargs="+", default=[], metavar="NAME")
     columns("--columns", help=_("default: all the measurements"))
-    add(
-        "--labels", metavar="NAME", help=_("a column of known classes to compare the clusters with")
-    )
+    labels = _("a column of known classes to compare the clusters with")
+    add("--labels", metavar="NAME", help=labels)
     add("--drop-missing", action="store_true", help=_("leave out rows with a missing value"))
-    add(
-        "--keep-missing", action="store_true", help=_("fit those rows too, and give each a cluster")
-    )
+    add("--keep-missing", action="store_true", help=_("fit those rows too"))
     add("--sheet", metavar="NAME", help=_("the sheet, if several hold numbers"))
     add("--header", type=_whole(0), metavar="ROW", help=_("the row of names, or 0 for none"))
     add("--decimal", choices=[".", ","], metavar="MARK", help=_('"." or ",", if it is in doubt'))
@@ -97,19 +89,11 @@ def _parser() -> ArgumentParser:
     )
     add("--seed", type=_whole(0), default=0, metavar="N", help=_("for the random starts (0)"))
     add = fit.add_argument_group(_("writing")).add_argument
-    add(
-        "--out",
-        type=_path,
-        metavar="FILE",
-        help=_("the animation: {formats}").format(formats=formats),
-    )
+    animation = _("the animation: {formats}").format(formats=formats)
+    add("--out", type=_path, metavar="FILE", help=animation)
     add("--csv", type=_path, metavar="FILE", help=_("each row's cluster and responsibilities"))
     add("--every-row", action="store_true", help=_("give unfitted rows a line of --csv too"))
-    add(
-        "--overwrite",
-        action="store_true",
-        help=_("let --csv replace a file, though never the input"),
-    )
+    add("--overwrite", action="store_true", help=_("let --csv replace a file, but not the input"))
 
     for each in (parser, lab, copy, demo, fit):
         each.add_argument("--lang", choices=languages(), help=_("the language to work in (en)"))
@@ -157,7 +141,9 @@ def _dispatch(argv: Sequence[str] | None) -> None:
     elif command == "demo":
         from .demo import demo
 
-        demo(**arguments)
+        if arguments["out"] is None and Path("em.gif").exists():  # it may be the reader's own
+            raise ValueError(_("em.gif exists already. To replace it, say --out em.gif."))
+        demo(arguments["out"] or Path("em.gif"))
     elif command == "fit":
         from .fit import fit_file  # loads pandas and SciPy, which --help need not wait for
 

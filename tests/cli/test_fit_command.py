@@ -160,3 +160,10 @@ def test_a_terminal_that_cannot_show_the_names(table):
     result = subprocess.run(command, env=environment, capture_output=True, text=True)
     assert (result.returncode, result.stderr) == (0, "")
     assert r"eruptions, \u5f85" in result.stdout
+
+
+def test_the_demo_does_not_replace_an_animation_that_was_not_named(table, capsys):
+    table.with_name("em.gif").write_text("mine")
+    assert main(["demo"]) == 1
+    assert "--out em.gif" in capsys.readouterr().err
+    assert table.with_name("em.gif").read_text() == "mine"

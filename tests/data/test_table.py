@@ -216,6 +216,7 @@ def test_first_column(load, text, options, values):
         (CLEAN + "\nheight,mass\n1.5,60\n1.7,72", r"Row 33 \('height'\) seems to begin a second"),
         (CLEAN + "\nBirds\na,b,c,d,e,f\n1,2,3,4,5,6", "Row 33 .* a second table"),
         (CLEAN + "height,mass\n1.5,60\n1.7,72", "Row 32 .* a second table"),
+        (with_row(7, "lost,lost,lost,lost,a"), "Row 7, .*'lost' is not a number"),
         (with_row(7, "inf,3,1,1,a"), "Row 7, .*'inf' is not a number"),
         (with_row(7, "1_0,3,1,1,a"), "Row 7, .*'1_0' is not a number"),
         (with_row(7, "1e999,3,1,1,a"), "inf in file row 7, column 'sepal_length'"),

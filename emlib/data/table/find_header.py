@@ -185,9 +185,10 @@ def _repeats_of_the_head(grid: Grid, numeric: Mask, start: int, end: int) -> lis
     for i in (start + 1 + np.flatnonzero(worth_a_look[start + 1 : end])).tolist():
         found, words = count(cells[i, numeric])
         after_gap = rows[i] > rows[i - 1] + 1
+        different = len({*cells[i, numeric]} - {""}) > 1  # unlike "absent" in every column
         if tuple(cells[i]) in head:
             repeats.append(i)
-        elif not found and i < end - 1 and (words > 1 or (words and after_gap)):
+        elif not found and i < end - 1 and words and (after_gap or (words > 1 and different)):
             problem = _(
                 "Row {row} ({example}) seems to begin a second table. Save each table in a file "
                 "or a sheet of its own."
