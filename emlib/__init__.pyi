@@ -19,6 +19,8 @@ from .density import gaussian as gaussian
 from .density import log_gaussian as log_gaussian
 from .em import Model as Model
 from .exercises.checker import check as check
+from .exercises.debugging.diagnose import diagnose as diagnose
+from .exercises.debugging.replay import replay as replay
 from .exercises.exercise import Exercise as Exercise
 from .exercises.exercise import Mistake as Mistake
 from .exercises.gradients import check_gradient as check_gradient

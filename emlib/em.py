@@ -20,12 +20,14 @@ class Model:
     m_step(X, q) -> params          the parameters that are best, given q
     objective(X, params) -> float   what EM climbs: usually the log-likelihood
     draw(ax, X, step)               optional: a step on matplotlib axes, for `play` and `save`
+    Q(X, params, q) -> float        optional: what the M step maximises, (9.30), for `diagnose`
     """
 
     e_step: Callable[[Any, Any], Any]
     m_step: Callable[[Any, Any], Any]
     objective: Callable[[Any, Any], float]
     draw: Callable[[Any, Any, Any], object] | None = None
+    Q: Callable[[Any, Any, Any], float] | None = None
 
 
 class State(NamedTuple):

@@ -53,6 +53,7 @@ class Slips:
 
     formula: Callable[..., Any]
     hints: Mapping[str, str]
+    pairs: bool = True  # whether two mistakes are tried together
 
     def variants(self, case: Case) -> Iterator[tuple[dict[str, str], Callable[..., Any]]]:
         """The hints, by name, and the function for each way of going wrong; the simplest first."""
@@ -65,7 +66,10 @@ class Slips:
 
         with np.errstate(all="ignore"):
             self.formula(survey, *case)
-        for chosen in map(dict, [*combinations(forms, 1), *combinations(forms, 2)]):
+        choices: list[Any] = list(combinations(forms, 1))
+        if self.pairs:
+            choices += combinations(forms, 2)
+        for chosen in map(dict, choices):
             hints = {name: self.hints[name] for name in chosen}
             yield hints, partial(self.formula, partial(_pick, chosen))
 

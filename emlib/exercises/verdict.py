@@ -1,24 +1,22 @@
 """What a check has to say, as text and as HTML."""
 
-import re
 import sys
 from dataclasses import dataclass
 from html import escape
 from textwrap import indent
 from typing import Literal
 
-from ..text.display import text_width
+from ..text.wrapping import wrap
 
-Status = Literal["passed", "failed", "unattempted"]
+Status = Literal["passed", "failed", "unattempted", "undecided"]
 
 # Only the rule at the side is coloured. The text takes the theme's own colours.
-LOOK = {"passed": ("✓", "#2e9e6b"), "failed": ("✗", "#d9822b"), "unattempted": ("○", "#999999")}
-# A line may break at a space or a Japanese character, but not in code or a bracket such as (N, K),
-# nor after Japanese opening marks or before closing ones and small kana.
-UNBROKEN = re.compile(
-    r" *[（「]*(?:(?:`.*?`|\(.{,16}?\)|[^ 、-鿿！-｠])+|[^ ])"
-    r"[、。，．：？！）」・ー々っゃゅょァィゥェォッャュョ]*"
-)
+LOOK = {
+    "passed": ("✓", "#2e9e6b"),
+    "failed": ("✗", "#d9822b"),
+    "unattempted": ("○", "#999999"),
+    "undecided": ("?", "#999999"),
+}
 
 
 class Listing(str):
@@ -33,6 +31,7 @@ class Verdict:
     headline: str
     details: tuple[str, ...] = ()  # paragraphs, with code between backticks, and Listings
     diagnoses: tuple[str, ...] = ()  # the names of the mistakes that were recognised
+    suspects: tuple[str, ...] = ()  # from `diagnose`: the functions that may be wrong
 
     @property
     def passed(self) -> bool:
@@ -74,13 +73,7 @@ class Verdict:
 
 
 def _wrap(text: str, first: str) -> str:
-    lines = [first]
-    for piece in UNBROKEN.findall(text.replace("\n", " ")):
-        if text_width(lines[-1] + piece) > 88 and lines != [first]:
-            lines.append("  " + piece.lstrip())
-        else:
-            lines[-1] += piece
-    return "\n".join(lines)
+    return first + "\n  ".join(wrap(text, 86))
 
 
 def _inline(text: str) -> str:

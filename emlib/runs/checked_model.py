@@ -26,13 +26,15 @@ def checked_model(X: Any, model: Model, start: Any) -> AnnotatedModel:
         raise ValueError(_("len(X) must count the points, and there must be at least one."))
     for name in ("e_step", "m_step", "objective"):
         check_callable(name, getattr(model, name))
-    if model.draw is not None:
-        check_callable("draw", model.draw)
+    for name in ("draw", "Q"):
+        if getattr(model, name) is not None:
+            check_callable(name, getattr(model, name))
     return AnnotatedModel(
         partial(call, N_("E step"), model.e_step),
         partial(_m_step, model.m_step, _with_nan(start)),
         partial(_objective, model.objective),
         model.draw,
+        model.Q,
         readers_e_step=True,
         readers_objective=True,
     )

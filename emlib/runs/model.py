@@ -1,7 +1,7 @@
 """A model's optional extras: what a trace and its pictures know beyond the three functions."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -33,10 +33,10 @@ class AnnotatedModel(Model):
     components: Callable[[Any], Components] | None = None  # params -> what is drawn
     log_rho: Callable[[Any, Any], Array] | None = None  # (X, params) -> (N, K), γ before (9.13)
     bound: Callable[[Any, Any, Any], float] | None = None  # (X, params, q) -> L(q, θ) of (9.71)
-    Q: Callable[[Any, Any, Any], float] | None = None  # or (9.30), from which the bound follows
     remarks: Callable[[Any, Any], list[str]] = no_remarks  # (start, end) -> for a run's message
     readers_e_step: bool = False  # it may not give the same q twice, so a trace has to store q
     readers_objective: bool = False  # and with it, parameters of the reader's own type
+    swapped: Mapping[str, Any] = field(default_factory=dict, compare=False)  # name: (theirs, ours)
 
 
 def mixture_bound(log_rho: Callable[[Any, Any], Array], X: Any, params: Any, gamma: Array) -> float:

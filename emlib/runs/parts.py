@@ -52,6 +52,30 @@ def numeric_leaves(value: Any) -> dict[str, np.ndarray]:
     return {name: array for name, array in arrays.items() if array is not None}
 
 
+def with_leaves(value: Any, arrays: Mapping[str, np.ndarray], name: str = "") -> Any:
+    """`value` with these of its numeric leaves replaced. An object is changed in place."""
+    if (name or "θ") in arrays and not members(value):
+        array = arrays[name or "θ"]
+        if isinstance(value, list):
+            return list(array) if isinstance(value[0], np.ndarray) else array.tolist()
+        return value * 0 + array  # keeps the type, be it a float or a pandas Series
+    new = {
+        member: with_leaves(piece, arrays, member_name(name, member))
+        for member, piece in members(value).items()
+        if any(leaf.startswith(member_name(name, member)) for leaf in arrays)
+    }
+    if not new:
+        return value
+    pieces = (members(value) | new).values()
+    if isinstance(value, Mapping):
+        return dict(zip(value, pieces, strict=True))
+    if isinstance(value, tuple | list):
+        return getattr(value, "_make", type(value))(pieces)
+    for member, piece in new.items():
+        object.__setattr__(value, member, piece)  # a frozen dataclass too
+    return value
+
+
 def as_numbers(value: Any) -> np.ndarray | None:
     """`value` as an array, or None if it is not a number, an array or a list of them."""
     if not (isinstance(value, int | float | list) or hasattr(value, "__array__")):

@@ -37,8 +37,9 @@ def run(
         trace = _failed(kept, failure)
     else:
         trace = _finished(kept, tol)
-    remarks = [*_first_fall(trace), *model.remarks(start, trace.params)]
-    return replace(trace, message=" ".join([trace.message, *remarks]))
+    fall = first_fall(trace, readers=model.readers_objective or bool(model.swapped))
+    message = " ".join([*fall, trace.message, *model.remarks(start, trace.params)])
+    return replace(trace, message=message)
 
 
 def steps(
@@ -112,15 +113,20 @@ def _failed(kept: list[Step[Any]], failure: Failure) -> Trace[Any]:
     return Trace(tuple(kept), failure.status, message, failure.with_traceback(None))
 
 
-def _first_fall(trace: Trace[Any]) -> list[str]:
+def first_fall(trace: Trace[Any], readers: bool) -> list[str]:
+    """Sentences on the first fall, if there is one. `readers` is true of the reader's own code."""
     falls = trace.falls
     if not falls:
         return []
+    # A fall shows only after an M step, whichever function is at fault, so no step is named.
     i = falls[0]
     remark = _(
-        "The {objective} fell by {amount:.3g} at {step} (trace[{i}]). From a valid start, "
+        "The {objective} fell by {amount:.3g} in iteration {n} (trace[{i}]). From a valid start, "
         "correct EM never does that."
     )
     amount = trace[i - 1].objective - trace[i].objective
     name = trace.model.notation.objective
-    return [remark.format(objective=name, amount=amount, step=trace[i].name, i=i)]
+    remarks = [remark.format(objective=name, amount=amount, n=trace[i].iteration, i=i)]
+    if readers:
+        remarks.append(_("emlib.diagnose(trace) looks for the cause."))
+    return remarks

@@ -4,7 +4,9 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from ..data.checks import as_responsibilities
+import numpy as np
+
+from ..data.checks import as_floats, as_responsibilities
 from ..data.dataset import Dataset
 from ..numerics import Array
 from ..text.language import _
@@ -22,15 +24,23 @@ def with_swapped_steps(
     """`model` with these functions in place of its own. They are handed copies of the arrays."""
     if e_step is None and m_step is None:
         return model
+    swapped = {}
     for name, function in (("e_step", e_step), ("m_step", m_step)):
         if function is not None:
             check_callable(name, function)
+            swapped[name] = function, getattr(model, name)
     # A wrong E step shows only at the next M step, if at all, so note where each first goes wrong.
     shortfalls: dict[str, str] = {}
     iteration = 1
 
     def own_e_step(e_step: ReadersFunction, data: Dataset, params: Any) -> Array:
-        gamma = _checked_e_step(e_step, len(start.mu), data, params)
+        gamma, least = _checked_e_step(e_step, len(start.mu), data, params)
+        if least < 1 - 1e-6 and "total" not in shortfalls:
+            shortfalls["total"] = _(
+                "In iteration {n}, a row of your responsibilities sums to {total:.6g}. Is "
+                "something added to the denominator? The rows were rescaled, so that the run could "
+                "go on."
+            ).format(n=iteration, total=least)
         note("E", data, (params, gamma), (params, model.e_step(data, params)))
         return gamma
 
@@ -68,6 +78,7 @@ def with_swapped_steps(
         m_step=own_m_step,
         remarks=lambda first, last: [*shortfalls.values(), *model.remarks(first, last)],
         readers_e_step=e_step is not None,
+        swapped=swapped,
     )
 
 
@@ -83,21 +94,35 @@ def _call(name: str, function: ReadersFunction, data: Dataset, argument: Any) ->
         raise Failure(f"{problem} {where(error)}") from error
 
 
-def _checked_e_step(e_step: ReadersFunction, K: int, data: Dataset, params: Any) -> Array:
-    result = _call("E step", e_step, data, params)
+def _checked_e_step(
+    e_step: ReadersFunction, K: int, data: Dataset, params: Any
+) -> tuple[Array, float]:
+    """γ (N, K), with any row that sums to less than 1 rescaled, and the least such sum."""
+    result, least = _call("E step", e_step, data, params), 1.0
     try:
-        gamma = as_responsibilities(result, len(data))
+        gamma = as_floats(result, "gamma")
+        if gamma.shape == (len(data), K):
+            totals = gamma.sum(axis=1, keepdims=True)
+            least = float(totals.min())
+            gamma = gamma / np.where((totals > 0) & (totals < 1 - 1e-12), totals, 1)
+        gamma = as_responsibilities(gamma, len(data))
     except ValueError as error:
         problem = _("Your E step did not return responsibilities. {error}")
         raise Failure(problem.format(error=error)) from None
     if gamma.shape[1] != K:
         problem = _("Your E step returned shape {shape}, not (N, K) = {wanted}.")
         raise Failure(problem.format(shape=gamma.shape, wanted=(len(data), K)))
-    return gamma
+    return gamma, least
 
 
 def _checked_m_step(m_step: ReadersFunction, start: Any, data: Dataset, gamma: Array) -> Any:
     params = _call("M step", m_step, data, gamma.copy())
+    if isinstance(params, tuple | list) and len(params) == len(start.arrays()):
+        try:
+            params = type(start)(*params)
+        except ValueError as error:
+            problem = _("Your M step did not return valid parameters. {error}")
+            raise Failure(problem.format(error=error)) from None
     if type(params) is not type(start):
         kind = type(start).__name__
         problem = _("Your M step must return a {kind}, not a {given}.")

@@ -35,7 +35,7 @@ def test_a_fall_is_located_and_the_guilty_half_step_is_named(steps, guilty, inno
     trace = emlib.run(DATA, best, **{"e_step": emlib.e_step, "m_step": emlib.m_step} | steps)
     assert trace.falls[0] == 2
     assert trace[2].objective < trace[1].objective
-    assert "at iteration 1, M step (trace[2])" in trace.message
+    assert "in iteration 1 (trace[2])" in trace.message
     assert f"Your {guilty} step first departs from EM's in iteration 1" in trace.message
     assert f"Your {innocent} step" not in trace.message
 
@@ -74,7 +74,8 @@ def test_steps_that_write_to_their_inputs_harm_nothing():
         ({"e_step": lambda X, p: 2 * emlib.e_step(X, p)}, "sums to 2"),
         ({"e_step": lambda X, p: np.full((150, 3), np.nan)}, "nan"),
         ({"e_step": lambda X, p: np.full((150, 2), 0.5)}, "not (N, K) = (150, 3)"),
-        ({"m_step": lambda X, g: (1, 2, 3)}, "must return a GMM"),
+        ({"m_step": lambda X, g: (1, 2)}, "must return a GMM"),
+        ({"m_step": lambda X, g: (1, 2, 3)}, "did not return valid parameters"),
         ({"m_step": lambda X, g: emlib.m_step(X[:, :1], g)}, "not (K, D) = (3, 2)"),
         ({"m_step": lambda X, g: emlib.GMM(g.sum(0), START.mu, START.Sigma)}, "sum to 150"),
     ],

@@ -1,0 +1,1 @@
+"""Find the bug in a reader's whole EM. Start reading at diagnose.py."""

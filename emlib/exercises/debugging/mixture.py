@@ -1,0 +1,127 @@
+"""Find where a reader's Gaussian mixture first departs from EM, and name the mistake."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ...runs.failures import Failure
+from ...runs.trace import Trace
+from ...text.language import _, ngettext
+from ..attempt import explain
+from ..catalogue import exercises, gaussian, gaussian_updates
+from ..diagnosis import Trial, recognise
+from ..exercise import Case, Exercise, Slips
+from ..symptoms import symptom
+from ..values import one_above_another
+from ..verdict import Listing, Verdict
+from .replay import Replay
+
+Call = tuple[Callable[..., Any], Case]  # the reader's function, and its arguments in one iteration
+
+MADE_IN = {
+    "e_step": {*gaussian.HINTS, "variance_as_sd"} - {"sign"},  # that one is the log-likelihood's
+    "m_step": {*gaussian_updates.HINTS, "old_mean"},
+}
+
+
+def diagnose_replay(trace: Replay) -> Verdict:
+    """Compare each entry of the history with one EM iteration from the entry before it."""
+    exercise = _for_a_run("em_iteration")
+    calls = [
+        (lambda X, params, entry=entry: entry, (trace.data.X, step.params))
+        for step, entry in zip(trace[1::2], trace.history[1:], strict=False)
+    ]
+    trials = _trials(exercise, calls)
+    wrong = next((trial for trial in trials if not trial.right), None)
+    if wrong is None:
+        return _no_departure(trace, len(trials))
+    verdict = _departure(exercise, trials)
+    if verdict.diagnoses == ("sd_recorded",):
+        return verdict  # the fault is in how the history was recorded
+    suspects = tuple(step for step in MADE_IN if MADE_IN[step] & set(verdict.diagnoses))
+    if not suspects and len(wrong.wrong) < 3:
+        suspects = ("m_step",)  # wrong responsibilities would have spoilt all three parameters
+    return replace(verdict, suspects=suspects or ("e_step", "m_step"))
+
+
+def diagnose_steps(trace: Trace[Any]) -> Verdict:
+    """Compare each step that the reader swapped in with the library's, on the run's own inputs."""
+    verdicts, compared = {}, 0
+    for name, (readers, reference) in trace.model.swapped.items():
+        exercise = replace(_for_a_run(name), reference=reference)
+        if name == "e_step":
+            inputs: Iterable[Any] = (step.params for step in trace[::2])
+        else:
+            inputs = (step.q for step in trace[1::2])
+        trials = _trials(exercise, ((readers, (trace.data.X, given)) for given in inputs))
+        compared = min(len(trials), trace.iterations)
+        if not all(trial.right for trial in trials):
+            verdicts[name] = _departure(exercise, trials)
+    if not verdicts:
+        return _no_departure(trace, compared)
+    first, *others = verdicts.values()
+    details = [text for other in others for text in (other.headline, *other.details)]
+    diagnoses = tuple(name for verdict in verdicts.values() for name in verdict.diagnoses)
+    return Verdict("failed", first.headline, (*first.details, *details), diagnoses, (*verdicts,))
+
+
+def _for_a_run(name: str) -> Exercise:
+    """A run's data may be large, so mistakes are tried only one at a time."""
+    exercise = exercises()[name].translated()
+    mistakes = [replace(m, pairs=False) for m in exercise.mistakes if isinstance(m, Slips)]
+    return replace(exercise, mistakes=mistakes, tolerance=1e-6)
+
+
+def _trials(exercise: Exercise, calls: Iterable[Call]) -> list[Trial]:
+    """A trial for each iteration, up to the third wrong one. Three tell similar mistakes apart."""
+    trials: list[Trial] = []
+    for function, case in calls:
+        try:
+            trial = Trial.of(exercise, function, case)
+        except Failure:  # EM itself collapses here, so there is nothing more to compare with
+            break
+        trials.append(replace(trial, result=replace(trial.result, changed=())))
+        if sum(not trial.right for trial in trials) == 3:
+            break
+    return trials
+
+
+def _no_departure(trace: Trace[Any], compared: int) -> Verdict:
+    if not compared:
+        return Verdict(
+            "undecided", _("There is no iteration to compare with EM."), (trace.message,)
+        )
+    headline = ngettext(
+        "No bug found: the one iteration agrees with EM.",
+        "No bug found: all {n} iterations agree with EM.",
+        compared,
+    )
+    advice = _(
+        "If the fit is poor, try other starts or more iterations. Correct EM can pause, collapse, "
+        "or end at a poor local maximum."
+    )
+    return Verdict("passed", headline.format(n=compared), (advice,))
+
+
+def _departure(exercise: Exercise, trials: list[Trial]) -> Verdict:
+    """What is wrong in the first trial that is not right."""
+    i = next(i for i, trial in enumerate(trials) if not trial.right)
+    trial = trials[i]
+    name = trial.wrong[0] if trial.got and trial.wrong else ""
+    what = f"`{name or exercise.name}`"
+    headline = _("The code first departs from EM in iteration {n}, in {what}.")
+    headline = headline.format(n=i + 1, what=what)
+    if not (trial.got and trial.wrong):
+        should = _("It should return {what}.").format(what=exercise.returns)
+        details = explain(trial.result.error) if trial.result.error else [should]
+        return Verdict("failed", headline, tuple(details))
+    yours, expected = trial.got[name], trial.wanted[name]
+    hints = {}
+    if np.isfinite(yours).all():  # many different mistakes end in NaN
+        hints = recognise(exercise, trials[max(i - 1, 0) : i + 3])
+    hints = hints or symptom(what, yours, expected, exercise.tolerance)
+    digits = 9 if hints.keys() & {"nearly", "ridge", "padded_denominator"} else 4
+    pair = one_above_another({"EM": expected.squeeze(), _("yours"): yours.squeeze()}, digits)
+    return Verdict("failed", headline, (*hints.values(), Listing(pair)), tuple(hints))

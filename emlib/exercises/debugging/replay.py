@@ -1,0 +1,93 @@
+"""`replay`: a trace made from the parameters that someone's own mixture code passed through."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from ...data.checks import as_floats
+from ...data.dataset import Data, as_dataset
+from ...em import TOL, converged
+from ...gmm import GMM, as_model
+from ...numerics import Array
+from ...runs.failures import Failure
+from ...runs.record import first_fall
+from ...runs.trace import Step, Trace
+from ...text.language import _, ngettext
+
+NAMES = ("pi", "mu", "Sigma")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Replay(Trace[GMM]):
+    """A trace that also keeps the parameters as they were given, valid or not."""
+
+    history: tuple[tuple[Array, ...], ...] = ()
+
+
+def replay(X: Data, history: Iterable[Any]) -> Replay:
+    """A trace of your own Gaussian mixture code, to play, save or `diagnose`.
+
+    `history` holds a `(pi, mu, Sigma)` or a GMM for the start, and one for each iteration. In one
+    dimension, mu and the variances Sigma may have shape (K,). The responsibilities and the
+    log-likelihood in the trace are the right ones for your parameters, and not your code's.
+    """
+    given = _as_history(history)
+    start, model = _as_mixture(*given[0]), as_model()
+    data = as_dataset(X, GMM.dimension(start))
+    steps = [Step(data, model, 0, "start", start, model.objective(data, start))]
+    failure = None
+    for n, entry in enumerate(given[1:], start=1):
+        old = steps[-1].params
+        steps.append(Step(data, model, n, "E", old, steps[-1].objective, old))
+        try:
+            new = _as_mixture(*entry)
+            steps.append(Step(data, model, n, "M", new, model.objective(data, new), old))
+        except ValueError as error:
+            failure = Failure(_("Stopped in iteration {n}. {failure}").format(n=n, failure=error))
+            break
+
+    message = ngettext("Replayed {n} iteration.", "Replayed {n} iterations.", n).format(n=n)
+    trace = Replay(tuple(steps), "max_iter", message, history=given)
+    if failure:
+        trace = replace(trace, status="invalid", message=str(failure), failure=failure)
+    elif converged(steps[-2].objective, trace.objective, TOL, len(data)):
+        trace = replace(trace, status="converged")
+    return replace(trace, message=" ".join([*first_fall(trace, readers=True), trace.message]))
+
+
+def _as_history(history: Iterable[Any]) -> tuple[tuple[Array, ...], ...]:
+    """A copy of each entry's three arrays."""
+    entries = list(history) if isinstance(history, Iterable) else []
+    entries = [tuple(e.arrays().values()) if isinstance(e, GMM) else e for e in entries]
+    if len(entries) < 2 or not all(isinstance(e, tuple | list) and len(e) == 3 for e in entries):
+        problem = _(
+            "history must be a list of (pi, mu, Sigma): the start, then one for each iteration."
+        )
+        raise ValueError(problem)
+    for before, after in pairwise(entries[1:]):
+        for name, old, new in zip(NAMES, before, after, strict=True):
+            if old is new and isinstance(new, np.ndarray | list) and _is_writable(new):
+                problem = _(
+                    "history holds the very same {name} twice, so changing it in place has "
+                    "overwritten its earlier values. Append np.copy({name}) instead."
+                )
+                raise ValueError(problem.format(name=name))
+    history = tuple(tuple(map(np.copy, map(as_floats, entry, NAMES))) for entry in entries)
+    if len(history) > 2 and all(map(np.array_equal, history[0], history[1])):
+        history = history[1:]  # the start was recorded before the loop, and again at its top
+    K = history[0][0].size
+    if history[0][1].size == K:  # one dimension, however the arrays are shaped
+        return tuple(tuple(a.ravel() for a in entry) for entry in history)
+    return history
+
+
+def _is_writable(array: Any) -> bool:
+    return isinstance(array, list) or array.flags.writeable
+
+
+def _as_mixture(pi: Array, mu: Array, Sigma: Array) -> GMM:
+    """Weights with the wrong total are rescaled, so that such a run can still be watched."""
+    return GMM(pi / pi.sum() if pi.sum() > 0 else pi, mu, Sigma)

@@ -1,0 +1,192 @@
+"""`diagnose` on a reader's own model."""
+
+import numpy as np
+import pytest
+from other_ems import SLIPS, SOURCES, build
+from own_models import COINS, DEATHS, HEADS, LINKAGE, POISSONS, PPCA, Subspace
+
+import emlib
+
+pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")  # from the faulty code
+
+EVERY_SLIP = [(name, *slip) for name in SLIPS for slip in SLIPS[name]]
+THREE = ("e_step", "m_step", "objective")
+
+
+def source(words):
+    (name,) = (name for name in SOURCES if words in name)
+    return SOURCES[name]
+
+
+@pytest.mark.parametrize("with_Q", [False, True])
+@pytest.mark.parametrize("name", SOURCES)
+def test_a_right_model_passes(name, with_Q):
+    verdict = emlib.diagnose(build(SOURCES[name], with_Q=with_Q))
+    assert verdict.passed and not verdict.suspects and not verdict.diagnoses, verdict.message
+
+
+@pytest.mark.parametrize(("name", "function", "old", "new"), EVERY_SLIP)
+def test_a_slip_is_found_and_Q_narrows_it_down(name, function, old, new):
+    if function != "Q":
+        verdict = emlib.diagnose(build(SOURCES[name], old, new))
+        assert (verdict.status, verdict.suspects) == ("failed", THREE), verdict.message
+    verdict = emlib.diagnose(build(SOURCES[name], old, new, with_Q=True))
+    wanted = (function,) if function in ("m_step", "Q") else ("e_step", "objective")
+    assert (verdict.status, verdict.suspects) == ("failed", wanted), verdict.message
+
+
+def test_a_bug_that_never_causes_a_fall_is_found_and_its_parameter_is_named():
+    text = source("bins").replace("[160.0, 20]", "[165.0, 3]")
+    trace = build(text, " + q[1].mean()", "")
+    verdict = emlib.diagnose(trace)
+    assert (trace.status, trace.falls) == ("converged", [])
+    assert verdict.diagnoses == ("slope",) and "slope in `θ[1]`" in verdict.message
+
+
+@pytest.mark.parametrize(
+    ("words", "old", "new", "said"),
+    [
+        ("exponentials", "list(g.mean(axis=0))", "list(g.sum(axis=0))", "to 300 after every"),
+        ("exponentials", "return np.log(joint(X, p).s", "return -np.log(joint(X, p).s", "sign"),
+        ("zero-inflated", "X.sum() / (1 - z).sum()", "X.mean()", "`θ[1]` the same value"),
+        ("nu fixed", "", "", "holds `nu` still"),
+        ("floor", "", "", "holds `tau2` still"),
+        ("very slowly", "", "", "stopped early"),
+    ],
+)
+def test_the_verdict_says_what_was_seen(words, old, new, said):
+    assert said in emlib.diagnose(build(source(words), old, new)).message
+
+
+IRIS = emlib.load_iris().X
+PLANE = Subspace(np.random.default_rng(0).normal(size=(4, 2)), 1.0)
+
+
+@pytest.mark.parametrize(
+    ("X", "start", "model"),
+    [
+        (HEADS, np.array([0.6, 0.5]), COINS),
+        (HEADS, np.array([0.6, 0.6]), COINS),  # stuck at a saddle, where EM is still right
+        (DEATHS, {"weight": 0.5, "means": np.array([1.0, 4])}, POISSONS),
+        ([125, 18, 20, 34], 0.5, LINKAGE),
+        (IRIS - IRIS.mean(axis=0), PLANE, PPCA),
+    ],
+)
+@pytest.mark.parametrize("max_iter", [1, 1000])
+def test_a_right_model_passes_however_early_its_run_stopped(X, start, model, max_iter):
+    verdict = emlib.diagnose(emlib.run(X, start, max_iter=max_iter, model=model))
+    assert verdict.passed, verdict.message
+
+
+MIXTURE = """
+X, K = rng.normal(size=(60, 2)) + rng.choice([0, 3], (60, 1)), 2
+start = np.full(K, 1 / K), X[:K], np.array([np.eye(2)] * K)
+def log_joint(X, p):
+    d = X - p[1][:, None]
+    return np.log(p[0]) - (slogdet(p[2])[1] + (d @ inv(p[2]) * d).sum(axis=2).T) / 2
+def e_step(X, p):
+    a = log_joint(X, p)
+    return np.exp(a - np.logaddexp.reduce(a, axis=1, keepdims=True)), p
+def m_step(X, q):
+    g, old = q
+    mu = g.T @ X / g.sum(axis=0)[:, None]
+    d = X - mu[:, None]
+    Sigma = (g.T[:, :, None] * d).mT @ d / g.sum(axis=0)[:, None, None]
+    return g.mean(axis=0), mu, Sigma
+def objective(X, p):
+    return np.logaddexp.reduce(log_joint(X, p), axis=1).sum()
+def Q(X, p, q):
+    return (q[0] * log_joint(X, p)).sum()
+"""
+RETURN = "    return g.mean(axis=0), mu, Sigma"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("", ""),
+        ("(60, 1)), 2", "(60, 1)) + 1e7, 2"),
+        ("axis=1).sum()", "axis=1).mean()"),
+        (RETURN, f"{RETURN} + 1e-9 * np.eye(2)"),
+        (RETURN, "    return old[0], mu, Sigma"),
+        (RETURN, "    return tuple(np.float32(a) for a in (g.mean(axis=0), mu, Sigma))"),
+        (RETURN, "    old[2][:] = Sigma\n    return g.mean(axis=0), mu, old[2]"),
+    ],
+    ids=["plain", "offset", "a mean", "a tiny ridge", "fixed weights", "float32", "in place"],
+)
+def test_a_right_mixture_passes_in_any_style(old, new):
+    verdict = emlib.diagnose(build(MIXTURE, old, new))
+    assert verdict.passed, verdict.message
+
+
+def test_an_m_step_that_only_improves_Q_passes_with_a_remark():
+    trace = build(MIXTURE, "d = X - mu[:, None]", "d = X - old[1][:, None]", with_Q=True)
+    verdict = emlib.diagnose(trace)
+    assert verdict.passed and verdict.diagnoses == ("partial_m_step",)
+
+
+def test_a_weight_that_is_left_implicit_may_reach_zero():
+    text = source("known densities").replace("np.full(4, 0.25)", "np.full(3, 0.25)")
+    text = text.replace("(X, pi):\n", "(X, pi):\n    pi = np.r_[pi, 1 - pi.sum()]\n")
+    verdict = emlib.diagnose(build(text, "g.sum(axis=0)", "g.sum(axis=0)[:3]"))
+    assert verdict.status != "failed", verdict.message
+
+
+def test_a_floor_on_the_eigenvalues_is_not_called_a_bug():
+    floor = (
+        "    lam, U = np.linalg.eigh(Sigma)\n    Sigma = U * np.maximum(lam, 0.9)[:, None] @ U.mT\n"
+    )
+    verdict = emlib.diagnose(build(MIXTURE, RETURN, floor + RETURN))
+    assert verdict.status != "failed", verdict.message
+
+
+def test_a_collapse_is_not_called_a_bug():
+    text = MIXTURE.replace("(60, 1)), 2", "(60, 1)), 2\nX[0] = X[2] = 9, 9.5")
+    verdict = emlib.diagnose(build(text, max_iter=1))
+    assert (verdict.status, verdict.diagnoses) == ("undecided", ("broke_down",)), verdict.message
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "diagnosis"),
+    [
+        ("return X[1] * 0.2 * p / (1 - 0.8 * p)", "return rng.beta(50, 50) * 15 * p", "random"),
+        ("return (X[0] + missed) / X.sum()", "return 0.4", "never_moved"),
+        ("return (X[0] + missed) / X.sum()", "...", "broke_down"),
+    ],
+)
+def test_where_it_cannot_judge_it_says_so(old, new, diagnosis):
+    verdict = emlib.diagnose(build(source("misses"), old, new, max_iter=20))
+    assert (verdict.status, verdict.diagnoses, verdict.suspects) == ("undecided", (diagnosis,), ())
+    assert not verdict and repr(verdict).startswith("? ")
+
+
+def test_a_start_that_breaks_the_models_constraint_is_not_called_a_bug():
+    verdict = emlib.diagnose(
+        build(source("floor"), '"mu": 0.0, "tau2": 2.0', '"mu": 1, "tau2": 0.01')
+    )
+    assert verdict.diagnoses == ("constraint",), verdict.message
+
+
+def test_the_trace_is_left_as_it_was():
+    trace = build(MIXTURE, RETURN, "    old[2][:] = Sigma\n    return g.mean(axis=0), mu, old[2]")
+    before = [step.params[2].copy() for step in trace]
+    emlib.diagnose(trace)
+    np.testing.assert_array_equal([step.params[2] for step in trace], before)
+
+
+def test_with_Q_a_trace_has_the_bound():
+    trace = build(source("intercepts"), with_Q=True)
+    assert trace[1].bound == pytest.approx(trace[1].objective)
+    assert trace[1].objective < trace[2].bound < trace[2].objective
+
+
+def test_a_run_that_fell_leads_with_the_fall_and_blames_no_step():
+    message = build(source("bins"), "p[1] ** 2 * spread", "0 * spread").message
+    assert message.startswith("The objective fell") and "emlib.diagnose(trace)" in message
+    assert "M step" not in message
+
+
+def test_anything_else_is_refused_or_left_undecided():
+    with pytest.raises(ValueError, match="Expected a trace"):
+        emlib.diagnose(COINS)
+    assert emlib.diagnose(emlib.run(*emlib.iris_demo())).status == "undecided"
