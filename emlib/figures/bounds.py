@@ -25,25 +25,29 @@ from . import marks
 def _label(ax: Axes, text: str, at: Any, offset: tuple[int, int], tint: str = INK) -> None:
     """`text` at an offset in points, with a thin line back to `at`."""
     line = {"arrowstyle": "-", "color": tint, "lw": 0.7, "shrinkB": 4}
-    side = ("center", "left", "right")[np.sign(offset[0])]
-    place: dict[str, Any] = {"textcoords": "offset points", "ha": side, "va": "center"}
-    ax.annotate(text, at, offset, color=tint, fontsize=10, arrowprops=line, **place)
+    side = "center"
+    if offset[0]:
+        side = "left" if offset[0] > 0 else "right"
+    text_at: dict[str, Any] = {"textcoords": "offset points", "ha": side, "va": "center"}
+    ax.annotate(text, at, offset, color=tint, fontsize=11, arrowprops=line, **text_at)
 
 
 def one_iteration(X: Data, start: GMM) -> Axes:
     """One E step and one M step on component 0's mean, labelled. X has one column."""
     run = climb(X, start)
-    (old, new), (before, after) = run.path[:2], run.trace.objectives[:2]
-    top, move, gain = np.interp(new, run.grid, run.bounds[0]), abs(new - old), after - before
+    old, new = run.path[:2]
+    before, after = run.trace.objectives[:2]
+    top = np.interp(new, run.grid, run.bounds[0])
+    move, gain = abs(new - old), after - before
     ax = figure(size=(7.2, 3.8))[1]
     ax.plot(run.grid, run.objective, color=INK, lw=2, label=_("log-likelihood"))
     ax.plot(run.grid, run.bounds[0], color=BOUND, lw=2, label=_("lower bound"))
     ax.plot([new, new], [top, after], color=GAP, lw=3)
     ax.plot([old, new], [before, after], "o", color=INK)
     ax.plot(new, top, "o", color=BOUND)
-    _label(ax, _("E builds a bound\nthat touches here"), (old, before), (-25, 45))
-    _label(ax, _("M goes to its top"), (new, top), (0, -40), BOUND)
-    _label(ax, _("the log-likelihood\ngains even more"), (new, (top + after) / 2), (35, 0), GAP)
+    _label(ax, _("1. The E step builds a\nbound that touches here"), (old, before), (-8, 62))
+    _label(ax, _("2. The M step\ngoes to its top"), (new, top), (0, -45), BOUND)
+    _label(ax, _("3. The log-likelihood\nrises even more"), (new, (top + after) / 2), (35, 0), GAP)
     ax.set(xlim=(old - 2.2 * move, old + 3.6 * move), ylim=(before - gain, before + 2.7 * gain))
     ax.set(xlabel=_("one mean of a mixture"), ylabel=_("log-likelihood"))
     ax.legend(frameon=False, loc="upper left")
@@ -133,7 +137,7 @@ def two_points() -> Axes:
 
 def race(X: Data, start: GMM, paths: Mapping[str, Sequence[float]]) -> Figure:
     """A panel for each named path of component 0's mean, drawn on the log-likelihood."""
-    run, rows = climb(X, start), -(-len(paths) // 2)
+    run, rows = climb(X, start), (len(paths) + 1) // 2
     fig, axes = figure(2, rows, size=(8, 2.5 * rows), sharex=True, sharey=True)
     for ax, (name, path) in zip(axes.flat, paths.items(), strict=False):
         heights = np.interp(path, run.grid, run.objective)
