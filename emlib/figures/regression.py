@@ -16,28 +16,40 @@ Posterior = Callable[[float, float], tuple[Array, Array]]  # α, β -> mean (M,)
 Basis = Callable[[Array], Array]  # places (N,) -> Φ (N, M)
 
 
-def fits(x: Array, t: Array, basis: Basis, settings: Mapping[str, tuple[float, float]]) -> Figure:
-    """A titled panel for each (α, β): the curve that it makes of the readings."""
-    fig, axes = page(len(settings), 1, (9.6, 2.9), sharey=True, squeeze=False)
-    fig.subplots_adjust(wspace=0.06)
-    Phi = basis(x)
+def fits(
+    x: Array,
+    t: Array,
+    basis: Basis,
+    settings: Mapping[str, tuple[float, float]],
+    truth: Callable[[Array], Array] | None = None,
+) -> Figure:
+    """A titled panel for each (α, β): the curve that it makes of the readings, and the true one."""
+    fig, axes = plot.figure(len(settings), size=(9.6, 3.3), sharey=True, squeeze=False)
+    Phi, fine = basis(x), np.linspace(x.min(), x.max(), 200)
     for ax, (name, (alpha, beta)) in zip(axes[0], settings.items(), strict=True):
         S = np.linalg.inv(alpha * np.eye(Phi.shape[1]) + beta * Phi.T @ Phi).astype(float)  # (3.54)
         _curve(ax, x, t, basis, beta * S @ Phi.T @ t, S, beta)
-        title(ax, f"{name}: α = {alpha:g}, β = {beta:g}")
+        if truth:
+            ax.plot(fine, truth(fine), "--", color=plot.COLOURS[4], linewidth=1.3, gid="truth")
+        title(ax, f"{name}\nα = {alpha:g}, β = {beta:g}")
         ax.label_outer()
     return fig
 
 
 def basis_and_readings(x: Array, t: Array, basis: Basis) -> Figure:
-    """The readings, over the functions that a curve is built from."""
-    fig, ax = page(1, 1, (6.4, 2.8))
-    fine = np.linspace(x.min(), x.max(), 300)
-    ax.plot(fine, basis(fine), color=plot.GREY, linewidth=0.8)
-    ax.plot(x, t, "o", color=plot.INK, markersize=4)
-    ax.set(xlabel="x", ylabel="t")
-    words = _("N = {N} readings, and M = {M} bumps to build a curve from")
-    title(ax, words.format(N=len(x), M=basis(x).shape[1]))
+    """The basis functions, and beside them a weighted sum that roughly follows the readings."""
+    fig, (left, right) = plot.figure(2, size=(8.4, 3), sharey=True)
+    Phi, fine = basis(x), np.linspace(x.min(), x.max(), 300)
+    M = Phi.shape[1]
+    w = np.linalg.solve(np.eye(M) + Phi.T @ Phi, Phi.T @ t)  # (3.53), with α = β
+    for ax, curves in [(left, basis(fine)), (right, basis(fine) * w)]:
+        ax.plot(fine, curves, color=plot.GREY, linewidth=0.8)
+        ax.plot(fine, curves[:, M // 3], color=plot.COLOURS[1], linewidth=2)
+        ax.set_xlabel("x")
+    right.plot(fine, basis(fine) @ w, color=plot.COLOURS[0], linewidth=2, gid="sum")
+    right.plot(x, t, "o", color=plot.INK, markersize=4)
+    title(left, _("M = {M} basis functions").format(M=M))
+    title(right, _("each times its weight, and their sum"))
     return fig
 
 
@@ -52,22 +64,20 @@ def climb(
 ) -> Flipbook:
     """A slider along a path of (α, β): the curve that each implies, beside the log evidence."""
     visited = np.array(path)
-    alphas, betas = np.geomspace(visited.min(axis=0) / [6, 2], visited.max(axis=0) * 3, 36).T
+    alphas = np.geomspace(visited[:, 0].min() / 6, visited[:, 0].max() * 3, 36)
+    betas = np.geomspace(visited[:, 1].min() / 2, visited[:, 1].max() * 3, 36)
     heights = np.array([[log_evidence(alpha, beta) for alpha in alphas] for beta in betas])
     levels = heights.max() - np.array([64, 32, 16, 8, 4, 2, 1, 0.25])
-    surface = alphas, betas, heights
     fine = np.linspace(x.min(), x.max(), 200)
     first = basis(fine) @ posterior(*path[0])[0]
 
     def draw(i: int) -> Figure:
         alpha, beta = path[i]
-        fig, (left, right) = plot.figure(2, size=(8.4, 3.2))
-        fig.set_layout_engine(None)  # fixed margins: a slider draws many of these
-        fig.subplots_adjust(0.07, 0.15, 0.99, 0.91, wspace=0.2)
+        fig, (left, right) = page(2, 1, (8.4, 3.3))
         _curve(left, x, t, basis, *posterior(alpha, beta), beta)
-        left.plot(fine, first, "--", color=plot.MUTED, linewidth=1.2)
+        left.plot(fine, first, color=plot.GREY, linewidth=1.2)
         title(left, f"α = {alpha:.3g},  β = {beta:.3g}")
-        right.contour(*surface, levels, colors=plot.GREY, linewidths=0.7, linestyles="-")
+        right.contour(alphas, betas, heights, levels, colors=plot.GREY, linestyles="-")
         right.plot(*visited[: i + 1].T, ".-", color=plot.COLOURS[1])
         right.plot(alpha, beta, "o", color=plot.INK)
         right.set(xscale="log", yscale="log", xlabel=_("α (weights)"), ylabel=_("β (noise)"))

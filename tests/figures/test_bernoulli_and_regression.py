@@ -1,5 +1,6 @@
 import matplotlib.pyplot as plt
 import numpy as np
+from artists import drawn
 from numpy.testing import assert_allclose, assert_array_equal
 
 from emlib.figures import regression
@@ -42,3 +43,19 @@ def test_a_fit_is_ridge_regression_with_its_own_precisions():
     plt.close(fig)
     for ax, slope in zip(fig.axes, [1.5, 3], strict=True):
         assert_allclose(ax.lines[0].get_ydata(), slope * ax.lines[0].get_xdata())
+
+
+def test_the_true_curve_is_drawn_beside_a_fit():
+    x = np.array([1.0, 2.0])
+    fig = regression.fits(x, 3 * x, lambda x: x[:, None], {"fit": (1, 1)}, truth=np.square)
+    plt.close(fig)
+    places, heights = drawn(fig.axes[0], "truth").T
+    assert_allclose(heights, places**2)
+
+
+def test_the_weighted_basis_functions_add_up_to_the_curve():
+    x = np.linspace(0, 1, 5)
+    fig = regression.basis_and_readings(x, 3 * x, lambda x: np.vander(x, 3))
+    plt.close(fig)
+    right = fig.axes[1]
+    assert_allclose(drawn(right, "sum")[:, 1], sum(line.get_ydata() for line in right.lines[:3]))
