@@ -19,6 +19,7 @@ from ..runs.trace import Trace
 from ..text.language import _
 from ..views import plot
 from ..views.scene.palette import colour
+from . import marks
 
 
 def descent(trace: Trace[kmeans.Centres]) -> Axes:
@@ -42,15 +43,16 @@ def portrait() -> NDArray[np.uint8]:
 
 def palettes(image: NDArray[np.uint8], fits: Mapping[int, Trace[kmeans.Centres]]) -> Figure:
     """The image painted with each fit's centres, above those colours, and then the original."""
-    fig, axes = plot.figure(len(fits) + 1, 2, size=(8, 2.9), height_ratios=[12, 1])
-    for (above, below), (K, fit) in zip(axes.T, fits.items(), strict=False):
+    fig, axes = plot.figure(len(fits) + 1, size=(8, 2.9))
+    for ax, (K, fit) in zip(axes, fits.items(), strict=False):
         colours = fit.params.mu / 255
-        above.imshow((fit.gamma @ colours).reshape(image.shape), interpolation="nearest")
-        above.set_title(f"K = {K}", fontsize=10)
-        below.imshow(colours[None, colours.sum(axis=1).argsort()], aspect="auto")
-    axes[0, -1].imshow(image, interpolation="nearest")
-    axes[0, -1].set_title(_("original"), fontsize=10)
-    for ax in fig.axes:
+        ax.imshow((fit.gamma @ colours).reshape(image.shape), interpolation="nearest")
+        marks.title(ax, f"K = {K}")
+        strip = ax.inset_axes((0, -0.12, 1, 0.08), xticks=[], yticks=[], frame_on=False)
+        strip.imshow(colours[None, colours.sum(axis=1).argsort()], aspect="auto")
+    axes[-1].imshow(image, interpolation="nearest")
+    marks.title(axes[-1], _("original"))
+    for ax in axes:
         ax.set_axis_off()
     return fig
 
@@ -61,12 +63,11 @@ def softness(mu: Array, epsilon: float, hard: Trace[kmeans.Centres]) -> Figure:
     The shading deepens where a responsibility passes 0.6, 0.9 and 0.99.
     """
     soft = gmm.GMM(np.full(len(mu), 1 / len(mu)), mu, [epsilon * np.eye(2)] * len(mu))
-    fig, (left, right) = plot.figure(2, size=(8.4, 3.1))
-    fig.set_layout_engine(None)  # fixed margins: a slider draws many of these
-    fig.subplots_adjust(0.07, 0.15, 0.99, 0.91, wspace=0.18)
-    plot.mixture(hard, ax=right).set_title("K-means", fontsize=10)
-    title = _("EM with ε = {epsilon:.3g}").format(epsilon=epsilon)
-    plot.mixture(hard.data, soft, ax=left).set_title(title, fontsize=10)
+    fig, (left, right) = marks.page(2, 1, (8.4, 3.3))
+    plot.mixture(hard, ax=right)
+    plot.mixture(hard.data, soft, ax=left)
+    marks.title(right, "K-means")
+    marks.title(left, _("EM with ε = {epsilon:.3g}").format(epsilon=epsilon))
     x, y = right.get_xlim(), right.get_ylim()
     mesh = np.meshgrid(np.linspace(x[0], x[1], 200), np.linspace(y[0], y[1], 140))
     gamma = gmm.e_step(np.reshape(mesh, (2, -1)).T, soft)
@@ -79,17 +80,18 @@ def softness(mu: Array, epsilon: float, hard: Trace[kmeans.Centres]) -> Figure:
 
 def contest(fits: Mapping[str, tuple[Trace[Any], Trace[Any]]]) -> Figure:
     """A column for each labelled data set, with one fit above another."""
-    fig, axes = plot.figure(len(fits), 2, size=(9, 5.4), squeeze=False)
+    fig, axes = plot.figure(len(fits), 2, size=(9, 5.2), squeeze=False)
     for column, (name, pair) in zip(axes.T, fits.items(), strict=True):
-        low, high = pair[0].data.X.min(axis=0), pair[0].data.X.max(axis=0)
-        x, y = ((low + high)[:, None] / 2 + (high - low).max() * np.array([-0.55, 0.55])).tolist()
+        X = pair[0].data.X
+        x, y = (X.min(axis=0) + X.max(axis=0)) / 2
+        half = 0.55 * np.ptp(X, axis=0).max()
         for ax, trace in zip(column, pair, strict=True):
             plot.mixture(trace, ax=ax)
             wrong = compare_labels(trace).misassigned
             score = _("{model}: {n} wrong").format(model=_(trace.model.notation.name), n=wrong)
-            ax.set(xlim=x, ylim=y, aspect="equal", xticks=[], yticks=[], xlabel="", ylabel="")
-            ax.set_title("\n".join([name, score]) if ax is column[0] else score, fontsize=10)
-            ax.spines[:].set_visible(False)
+            marks.title(ax, f"{name}\n{score}" if ax is column[0] else score)
+            ax.set(xlim=(x - half, x + half), ylim=(y - half, y + half), aspect="equal")
+            ax.set_axis_off()
     return fig
 
 
