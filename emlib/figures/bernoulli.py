@@ -13,12 +13,11 @@ def tiles(rows: Mapping[str, Array], shape: tuple[int, int] = (8, 8)) -> Figure:
     """A titled row of pictures for each array (pictures, pixels): 0 is pale and 1 is black."""
     height, width = shape
     longest = max(map(len, rows.values()))
-    fig, axes = plot.figure(1, len(rows), (0.6 * longest + 1.6, 0.72 * len(rows)), squeeze=False)
+    fig, axes = plot.figure(1, len(rows), (0.68 * longest, 0.95 * len(rows)), squeeze=False)
     for ax, (title, pictures) in zip(axes[:, 0], rows.items(), strict=True):
         sheet = np.full((height, longest, width + 1), np.nan)  # NaN leaves the gaps blank
         sheet[:, : len(pictures), :width] = np.reshape(pictures, (-1, *shape)).swapaxes(0, 1)
         ax.imshow(sheet.reshape(height, -1), "Greys", vmin=-0.1, vmax=1, interpolation="nearest")
-        ax.set(xticks=[], yticks=[])
-        ax.set_ylabel(title, rotation=0, ha="right", va="center", fontsize=10, labelpad=8)
-        ax.spines[:].set_visible(False)
+        ax.set_title(title, loc="left", fontsize=10.5, color=plot.INK, pad=4)
+        ax.set_axis_off()
     return fig
