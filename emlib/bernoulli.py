@@ -36,7 +36,8 @@ class BernoulliMixture(Parameters):
     def __init__(self, pi: ArrayLike, mu: ArrayLike, columns: Names = ()) -> None:
         pi = as_weights(pi)
         mu = as_means(mu, len(pi))
-        for k, i in np.argwhere((mu < 0) | (mu > 1)):
+        if mu.min() < 0 or mu.max() > 1:
+            k, i = np.argwhere((mu < 0) | (mu > 1))[0]
             problem = _("mu[{k}, {i}] is {value}; a probability lies between 0 and 1.")
             raise ValueError(problem.format(k=k, i=i, value=mu[k, i]))
         self._keep(columns, pi=pi, mu=mu)
@@ -50,16 +51,18 @@ def log_joint(X: Data, params: BernoulliMixture) -> Array:
 
     # A matrix product would make 0 ln 0 a NaN, so the certain pixels are dealt with apart.
     log_on, log_off = np.log(np.where(never, 1, mu)), np.log1p(-np.where(always, 0, mu))
-    log_p = log_on @ X.T + log_off @ (1 - X.T)  # the logarithm of (9.48)
-    log_p[never @ X.T + always @ (1 - X.T) > 0] = -np.inf
+    log_p = (log_on - log_off) @ X.T + log_off.sum(axis=1)[:, None]  # the logarithm of (9.48)
+    if never.any() or always.any():
+        log_p[never @ X.T + always @ (1 - X.T) > 0] = -np.inf
     return log_p.T + log_weights(params.pi)
 
 
 def e_step(X: Data, params: BernoulliMixture) -> Array:
     """The responsibilities γ, (N, K): each pattern's posterior over the components."""
     log_rho = log_joint(X, params)
-    for n in np.flatnonzero(log_rho.max(axis=1) == -np.inf):
-        raise ValueError(_why_impossible(as_dataset(X), params, int(n)))
+    best = log_rho.max(axis=1)
+    if best.min() == -np.inf:
+        raise ValueError(_why_impossible(as_dataset(X), params, int(best.argmin())))
     gamma, _ = normalise(log_rho)  # (9.56)
     return gamma
 
@@ -76,7 +79,8 @@ def m_step(X: Data, gamma: ArrayLike) -> BernoulliMixture:
     pi = N_k / len(X)  # (9.60)
 
     # Rounding alone must not make a pixel certain: that would shut a pattern out for good.
-    mu = mu.clip(np.where(on > 0, np.nextafter(0, 1), 0), np.where(off > 0, np.nextafter(1, 0), 1))
+    mu[(mu == 0) & (on > 0)] = np.nextafter(0, 1)
+    mu[(mu == 1) & (off > 0)] = np.nextafter(1, 0)
     return BernoulliMixture.unchecked(data, pi=pi, mu=mu)
 
 
@@ -138,9 +142,8 @@ def components(params: BernoulliMixture) -> Components:
 def as_binary(X: Data) -> Dataset:
     """X as a Dataset that holds nothing but 0s and 1s."""
     data = as_dataset(X)
-    other = (data.X != 0) & (data.X != 1)
-    if other.any():
-        n, i = np.argwhere(other)[0]
+    if not data.binary:
+        n, i = np.argwhere((data.X != 0) & (data.X != 1))[0]
         problem = _(
             "X has {value} in {rows}, column {column!r}, but a Bernoulli mixture is for 0s and 1s. "
             "Choose a threshold and pass X > threshold."

@@ -12,14 +12,15 @@ Product = Callable[[Array, Array], Array]  # of two stacks of matrices
 
 
 def chain(v: Array, M: Array, times: Product) -> Array:
-    """v, v M_1, v M_1 M_2, and so on: v (K,), M (N, K, K) -> (N + 1, K).
+    """v, v M_1, v M_1 M_2, and so on: v (…, K), M (N, …, K, K) -> (N + 1, …, K).
 
     Multiplying neighbours in pairs halves the chain, so NumPy is called log N times, not N.
     """
-    result = np.tile(v, (len(M) + 1, 1))
+    result = np.empty((len(M) + 1, *v.shape))
+    result[0] = v
     if len(M):
         result[::2] = chain(v, times(M[:-1:2], M[1::2]), times)
-        result[1::2] = times(result[:-1:2, None], M[::2])[:, 0]
+        result[1::2] = times(result[:-1:2, ..., None, :], M[::2])[..., 0, :]
     return result
 
 
@@ -32,7 +33,8 @@ def log_product(log_a: Array, log_b: Array) -> Array:
 def scaled_product(a: Array, b: Array) -> Array:
     """a b, scaled so that its entries sum to 1."""
     product = a @ b
-    return product / product.sum(axis=(1, 2), keepdims=True)
+    product /= np.einsum("...ij->...", product)[..., None, None]
+    return product
 
 
 def scaled_alpha_and_beta(first: Array, A: Array, emission: Array) -> tuple[Array, Array]:
@@ -50,8 +52,11 @@ def scaled_alpha_and_beta(first: Array, A: Array, emission: Array) -> tuple[Arra
 
     across = _across_blocks(A, by_step)
     alpha, beta = np.empty((2, length + 1, K, blocks))
-    alpha[0] = chain(first, across, scaled_product)[:-1].T
-    beta[-1] = chain(np.full(K, 1 / K), across[::-1].mT, scaled_product)[-2::-1].T
+    last = np.full(K, 1 / K)  # β at the last step
+    # One chain carries α forwards from block to block, and another beside it carries β backwards.
+    both_ways = np.stack([across, across[::-1].mT], axis=1)
+    at_joins = chain(np.stack([first, last]), both_ways, scaled_product)[:-1]
+    alpha[0], beta[-1] = at_joins[:, 0].T, at_joins[::-1, 1].T
     for n in range(length):
         forward = by_step[n] * (A.T @ alpha[n])
         alpha[n + 1] = forward / forward.sum(axis=0)
@@ -61,8 +66,9 @@ def scaled_alpha_and_beta(first: Array, A: Array, emission: Array) -> tuple[Arra
     def in_order(values: Array) -> Array:
         return values.transpose(1, 2, 0).reshape(K, -1)[:, :moves]
 
-    last = np.full(K, 1 / K)
-    return np.c_[first, in_order(alpha[1:])], np.c_[in_order(beta[:-1]), last]
+    return np.column_stack([first, in_order(alpha[1:])]), np.column_stack(
+        [in_order(beta[:-1]), last]
+    )
 
 
 def _across_blocks(A: Array, by_step: Array) -> Array:
@@ -73,4 +79,4 @@ def _across_blocks(A: Array, by_step: Array) -> Array:
         across = (A.T @ across.reshape(K, -1)).reshape(K, K, blocks)
         across *= emission[:, None, :]
         across /= across.sum(axis=(0, 1))
-    return across.T.copy()
+    return across.T

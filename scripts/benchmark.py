@@ -59,27 +59,6 @@ def megabytes(run: Run, iterations: int) -> float:
     return peak / 1e6
 
 
-def beyond_the_chapter() -> dict[str, str]:
-    """An iteration with a tenth of the values missing, and a whole fit of a long series."""
-    rng = np.random.default_rng(0)
-    start = emlib.GMM(np.full(3, 1 / 3), 2 * rng.normal(size=(3, 5)), [np.eye(5)] * 3)
-    X, _ = emlib.sample(start, 100_000)
-    holed = np.where(rng.random(X.shape) < 0.1, np.nan, X)
-    series = 3 * (np.cumsum(rng.random(10_000) < 0.1) % 3) + rng.normal(size=10_000)
-
-    def best(run: Callable[[int], object], iterations: int) -> float:
-        return min(milliseconds(run, iterations) for _ in range(REPEATS))
-
-    whole = best(lambda n: emlib.run(X, start, 0, n), 20)
-    missing = best(lambda n: emlib.missing.run(holed, start, 0, n), 20)
-    fit = best(lambda _: emlib.hmm.fit(series, 3), 1)
-    return {
-        "an iteration on 100,000 × 5, K = 3": f"{whole:.3g} ms",
-        "the same with 10% missing": f"{missing:.3g} ms, {missing / whole:.1f}× (target 5×)",
-        "`hmm.fit` on 10,000 steps, K = 3, ten starts": f"{fit / 1000:.2g} s",
-    }
-
-
 def main() -> None:
     print("| N, D, K | emlib, ms | scikit-learn, ms | speed-up | target |\n|---|--:|--:|--:|--:|")
     for N, D, K, iterations, target in SIZES:
@@ -95,10 +74,6 @@ def main() -> None:
         print(
             f"| {iterations} | {' | '.join(f'{megabytes(run, iterations):.0f}' for run in both)} |"
         )
-
-    print("\n| beyond the chapter | time |\n|---|--:|")
-    for name, time_taken in beyond_the_chapter().items():
-        print(f"| {name} | {time_taken} |")
 
 
 if __name__ == "__main__":

@@ -105,6 +105,11 @@ class Dataset:
         return not np.isnan(self.X.min())
 
     @cached_property
+    def binary(self) -> bool:
+        """Whether every value is 0 or 1."""
+        return bool(((self.X == 0) | (self.X == 1)).all())
+
+    @cached_property
     def rounding_error(self) -> Array:
         """(D,) how far floating-point rounding alone can move a mean of each column."""
         return 8 * np.sqrt(len(self)) * EPSILON * np.fmax.reduce(abs(self.X), axis=0)

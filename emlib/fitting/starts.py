@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import cycle, islice
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..data.dataset import Dataset
 from ..numerics import Array, squared_distances
@@ -54,22 +55,27 @@ def guesses_in_data_units(data: Dataset, K: int, rng: np.random.Generator) -> It
     Z /= abs(Z).max() or 1
     Z += 1e-6 * Z * Z  # a slight bend settles ties, where noise could outweigh a gap that is real
     while True:
-        yield k_means_plus_plus(Z, K, rng)
+        yield k_means_plus_plus(Z, K, rng, tries=3 + int(np.log(K)))
 
 
-def k_means_plus_plus(Z: Array, K: int, rng: np.random.Generator) -> Array:
-    """Each row goes to the nearest of K seeds. Every seed tends to be far from the earlier ones."""
-    distances = [_distances_from(Z, int(rng.integers(len(Z))))]
-    nearest = distances[0]
-    for _ in range(K - 1):
-        distances.append(_distances_from(Z, far_row(nearest, rng)))
-        nearest = np.minimum(nearest, distances[-1])
-    return (np.argmin(distances, axis=0) == np.arange(K)[:, None]).T.astype(float)
+def k_means_plus_plus(Z: Array, K: int, rng: np.random.Generator, tries: int = 1) -> Array:
+    """Each row goes to the nearest of K seeds. Every seed tends to be far from the earlier ones.
+
+    Of several `tries` at a seed, the one that leaves the rows nearest to a seed is kept.
+    """
+    nearest = squared_distances(Z, Z[[rng.integers(len(Z))]])[:, 0]
+    labels = np.zeros(len(Z), int)
+    for k in range(1, K):
+        tried = squared_distances(Z, Z[far_rows(nearest, rng, tries)]).T
+        distances = tried[np.minimum(nearest, tried).sum(axis=1).argmin()]
+        labels[distances < nearest] = k
+        nearest = np.minimum(nearest, distances)
+    return (labels == np.arange(K)[:, None]).T.astype(float)
 
 
-def far_row(distances: Array, rng: np.random.Generator) -> int:
-    """A row drawn in proportion to its squared distance, (N,), from the nearest centre."""
-    return int(rng.choice(len(distances), p=distances / distances.sum()))
+def far_rows(distances: Array, rng: np.random.Generator, n: int) -> NDArray[np.intp]:
+    """n rows, drawn in proportion to their squared distances, (N,), from the nearest centre."""
+    return rng.choice(len(distances), n, p=distances / distances.sum())
 
 
 def move_one(X: Array, gamma: Array, scale: Array, rng: np.random.Generator | None) -> Array:
@@ -95,7 +101,7 @@ def move_one(X: Array, gamma: Array, scale: Array, rng: np.random.Generator | No
 
     nearest = squared_distances(X, centres, scaling).min(axis=1)
     # The very farthest rows may be lone outliers, too few to give a component its covariance.
-    seed = far_row(nearest, rng) if rng else np.argpartition(-nearest, D + 1)[D + 1]
+    seed = far_rows(nearest, rng, 1)[0] if rng else np.argpartition(-nearest, D + 1)[D + 1]
     gamma[squared_distances(X, X[[seed]], scaling)[:, 0] < nearest] = np.eye(K)[spare]
     return gamma
 
@@ -116,7 +122,3 @@ def whiten(Z: Array) -> Array:
     U, s, Vt = np.linalg.svd(Z, full_matrices=False)
     kept = s > 1e-7 * s[0]
     return np.sqrt(len(Z)) * U[:, kept] @ Vt[kept]
-
-
-def _distances_from(Z: Array, row: int) -> Array:
-    return squared_distances(Z, Z[[row]])[:, 0]
