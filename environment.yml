@@ -8,7 +8,7 @@ channels:
 dependencies:
   - python>=3.11
   - pip
-  - anywidget>=0.9
+  - anywidget>=0.9.9
   - ipywidgets>=7.7
   - jupyterlab>=4.2
   - latex2mathml>=3.77
