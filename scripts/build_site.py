@@ -33,7 +33,7 @@ def build(only: list[str], draft: bool, jobs: int) -> Files:
     for edition in editions:
         edition.fill()
     python, where = vendor.python()
-    assets = {**python, **vendor.scripts(), "licences.txt": licences()}
+    assets = {**python, **vendor.scripts(), "licences.txt": licences(python)}
     assets["icon.svg"] = (HERE / "icon.svg").read_bytes()
     site = {f"assets/{name}": data for name, data in assets.items()} | {".nojekyll": b""}
     for edition in editions:
@@ -71,7 +71,7 @@ def main() -> None:
     site = build(options.only, options.draft, options.jobs)
     replace(folder, site)
     print(f"Wrote {len(site)} files, {sum(map(len, site.values())) / 1e6:.0f} MB. To view them:")
-    print(f"python -m http.server --bind 127.0.0.1 --directory {folder}")
+    print(f"python scripts/serve_site.py {folder}")
 
 
 if __name__ == "__main__":
