@@ -30,10 +30,11 @@ jobs:
           node-version: 22
       - run: pip install uv
       - run: uv run --group site python scripts/build_site.py _site
-      - run: uv run --group site pytest tests/site
+      # .ci/run tests the other browsers, whose drivers it installs.
+      - run: uv run --group site pytest tests/site --ignore tests/site/test_other_browsers.py
         env:
           EMLIB_SITE: _site
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: _site
 
@@ -48,4 +49,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -2,10 +2,14 @@
 // MathJax's fonts, but not MathJax.
 
 import { readFileSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import MathJax from "mathjax";
 
 await MathJax.init({
-  loader: { load: ["input/tex", "output/chtml", "a11y/assistive-mml"] },
+  loader: {
+    load: ["input/tex", "output/chtml", "a11y/assistive-mml"],
+    require: createRequire(import.meta.url), // its own import() takes C: for a URL's scheme
+  },
   tex: {
     packages: { "[-]": ["noundefined"] },
     formatError(_, error) {
