@@ -16,7 +16,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 PINS = ROOT / "pins" / "pyproject.toml"
-PYTHONS = ["3.11", "3.12", "3.13", "3.14"]
+PYTHONS = ["3.11", "3.12", "3.13", "3.14", "3.15"]
 PLATFORMS = {
     "x86_64-manylinux_2_28": PYTHONS,
     "aarch64-manylinux_2_28": PYTHONS,
