@@ -109,10 +109,7 @@ class Experiments:
         model = as_choice(model, "model", list(MODELS))
         data = self._edited(self._columns(columns), edits)
         start = _start(start, data)
-        try:
-            run = import_module(f"...{model}", __name__).run
-        except ModuleNotFoundError as error:
-            raise ValueError(_("This model needs SciPy. Run the lesson in Jupyter.")) from error
+        run = import_module(f"...{model}", __name__).run
         trace = run(
             data, kmeans.Centres(start.mu) if model == "kmeans" else start, max_iter=MAX_ITER
         )

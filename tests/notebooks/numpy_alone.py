@@ -1,56 +1,56 @@
-"""Run the cells of a lesson that a browser offers, with nothing installed but NumPy and emlib.
+"""Run a lesson's editable cells as the site does, with only the packages that a browser has.
 
 python numpy_alone.py NOTEBOOK ...     prints the first failure in each, as JSON
 """
 
-import ast
-import io
 import json
-import re
 import sys
-import traceback
-from contextlib import redirect_stdout, suppress
 from pathlib import Path
 
-OFFERED = {"exercise", "mistake", "given", "yours", "live"}
+SCRIPTS = Path(__file__).resolve().parents[2] / "scripts"
+SHIPPED = {"emlib", "latex2mathml", "numpy", "runner", *sys.stdlib_module_names}
 
 
-class OnlyNumPy:
+class OnlyShipped:
     def find_spec(self, name, path=None, target=None):
-        if name.partition(".")[0] not in {"numpy", "emlib", *sys.stdlib_module_names}:
+        if name.partition(".")[0] not in SHIPPED and not name.startswith("_sysconfigdata"):
             raise ModuleNotFoundError(f"A browser has no {name}.", name=name)
 
 
-def run(cells, solved):
-    """As a reader who writes nothing, or one who pastes in each solution and has it checked."""
-    scope = {"__name__": "__main__"}
-    for i, cell in enumerate(cells):
-        source, tags = "".join(cell["source"]), set(cell["metadata"].get("tags", []))
-        if cell["id"] == "setup":  # it also imports what only the other cells need
-            for statement in ast.parse(source).body:
-                with suppress(ModuleNotFoundError):
-                    exec(ast.unparse(statement), scope)
-        elif cell["cell_type"] == "code" and tags & OFFERED:
-            exec(compile(source, cell["id"], "exec"), scope)
-        if solved and tags & {"exercise", "mistake"}:
-            solution = next(c for c in cells[i:] if "solution" in c["metadata"].get("tags", []))
-            for code in re.findall(r"(?ms)^```python\n(.*?)^```", "".join(solution["source"])):
-                exec(compile(code, solution["id"], "exec"), scope)
-            verdict = eval(re.findall(r'emlib\.check\("\w+", \w+\)', source)[-1], scope)
-            assert verdict.passed, verdict.message
+def read(path):
+    from website import pages, plans
+
+    page = pages.Page(path.stem, path, "en")
+    return plans.plan(page), plans.solutions(page)
 
 
-def failure(path):
-    cells = json.loads(Path(path).read_bytes())["cells"]
-    try:
-        with redirect_stdout(io.StringIO()):
-            run(cells, solved=False)
-            run(cells, solved=True)
-    except Exception:
-        return traceback.format_exc()
+def failure(plan, solutions):
+    """For a reader who writes nothing, or with `solutions` one who pastes each of them in."""
+    from runner import handle
+
+    before = []
+    for cell in plan["cells"]:
+        solved = bool(solutions and cell["check"])
+        if solved:  # after the stub, since a solution may rewrite only some of its functions
+            stub = cell["code"].replace(cell["check"], "")
+            cell = {**cell, "code": f"{stub}\n{solutions[cell['id']]}"}
+        if cell["editable"]:
+            shown = []
+            request = {"cell": cell, "setup": plan["setup"], "before": before, "checking": solved}
+            status = json.loads(handle(json.dumps(request), shown.append))["status"]
+            if status == "error" or (solved and status != "passed"):
+                last = json.loads(shown[-1])
+                return f"{cell['id']}: {last.get('text', last)}"
+        before.append(cell)
     return ""
 
 
 if __name__ == "__main__":
-    sys.meta_path.insert(0, OnlyNumPy())
-    print(json.dumps({Path(path).name: failure(path) for path in sys.argv[1:]}))
+    sys.path[:0] = [str(SCRIPTS), str(SCRIPTS / "website" / "pyodide")]
+    lessons = {path.name: read(path) for path in map(Path, sys.argv[1:])}
+    sys.meta_path.insert(0, OnlyShipped())
+    found = {
+        name: failure(plan, {}) or failure(plan, solutions)
+        for name, (plan, solutions) in lessons.items()
+    }
+    print(json.dumps(found))

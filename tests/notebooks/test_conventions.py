@@ -13,7 +13,6 @@ import reading_time
 import twins
 
 LESSONS = sorted(twins.NOTEBOOKS.glob("*.ipynb"))
-LIGHT = [path for path in LESSONS if int(path.name[:2]) <= 10]
 FOLDS = {"aside", "answer", "hint", "solution"}
 
 every_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
@@ -77,10 +76,10 @@ def without_scipy(*paths):
 
 @pytest.fixture(scope="module")
 def failures():
-    return without_scipy(*LIGHT)
+    return without_scipy(*LESSONS)
 
 
-@pytest.mark.parametrize("path", LIGHT, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 def test_the_exercises_and_their_solutions_need_numpy_alone(failures, path):
     assert not failures[path.name], failures[path.name]
 

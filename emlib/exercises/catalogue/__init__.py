@@ -12,16 +12,10 @@ from ..exercise import Exercise
 
 @cache
 def exercises() -> dict[str, Exercise]:
-    """Every exercise, by name. A browser has no SciPy, so there those that need it are left out."""
+    """Every exercise, by name."""
     found: dict[str, Exercise] = {}
     for module in iter_modules(__path__):
-        try:
-            listed = import_module(f"{__name__}.{module.name}").EXERCISES
-        except ModuleNotFoundError as error:
-            if str(error.name).partition(".")[0] != "scipy":
-                raise
-            continue
-        for exercise in listed:
+        for exercise in import_module(f"{__name__}.{module.name}").EXERCISES:
             if found.setdefault(exercise.name, exercise) is not exercise:
                 raise ValueError(f"Two exercises are called {exercise.name!r}.")
     return found

@@ -3,13 +3,12 @@
 from typing import Any
 
 import numpy as np
-from scipy.special import log_softmax, softmax
 
 from ... import map_em, variational
 from ...bayes.distributions import expected_log_det, expected_log_pi, log_det, log_students
 from ...bayes.posterior import Posterior
 from ...bayes.priors import Prior, outer
-from ...numerics import Array, log_gaussians, weighted_scatter
+from ...numerics import Array, log_gaussians, normalise, weighted_scatter
 from ..examples import PROBLEMS
 from ..exercise import Exercise, Pick, Slips
 
@@ -66,14 +65,14 @@ def covariances(pick: Pick, X: Array, gamma: Array, mu: Array, prior: Prior) -> 
 
 
 def mean_field(log_p: Array, q_2: Array) -> Array:
-    return np.asarray(softmax(log_p @ q_2))
+    return normalise((log_p @ q_2)[None])[0][0]
 
 
 def factor(pick: Pick, log_p: Array, q_2: Array) -> Any:
     q_2 = pick(q_2, unweighted=[np.ones_like(q_2), np.full_like(q_2, 1 / len(q_2))])
     q_1 = pick(np.exp(log_p @ q_2), log_of_average=np.exp(log_p) @ q_2)
     log_q = log_p @ q_2
-    logs = [log_q, log_q / log_q.sum(), log_softmax(log_q)]
+    logs = [log_q, log_q / log_q.sum(), log_q - np.logaddexp.reduce(log_q)]
     return pick(q_1 / pick(q_1.sum(), not_normalised=1), not_exponentiated=logs)
 
 
@@ -83,7 +82,7 @@ def responsibilities(pick: Pick, X: Array, q: Posterior) -> Any:
     doubt = pick(doubt, log_of_expected_Lambda=0) + pick(D / q.beta, sure_of_mu=0)
     log_weight = pick(log_pi, log_of_expected_pi=np.log(q.pi)) - doubt / 2
     log_weight = pick(log_weight, plugged_in=np.log(q.pi))
-    return softmax(log_weight + log_gaussians(X, q.m, q.Sigma), axis=1)
+    return normalise(log_weight + log_gaussians(X, q.m, q.Sigma))[0]
 
 
 def predictive(X: Array, q: Posterior) -> Array:
