@@ -30,12 +30,16 @@ def nth_request(page, held, n):
     return held[n - 1]
 
 
+def stop_time(page):
+    page.clock.install(time=0)
+    page.clock.pause_at(60)
+
+
 def forgive(page, status):
     page.errors[:] = [error for error in page.errors if status not in error]
 
 
-def test_a_link_is_of_the_dragged_start_and_shows_no_other_while_it_opens(page, visit, held):
-    page.clock.install()
+def test_a_link_is_of_the_dragged_start_and_shows_no_other_first(page, context, visit, held):
     visit("explorer.html")
     explorer = view(page, "explorer")
     drag(page, explorer.locator('.em-mean[data-k="1"]'), -90, -20)
@@ -45,24 +49,26 @@ def test_a_link_is_of_the_dragged_start_and_shows_no_other_while_it_opens(page, 
     start = emlib.GMM(**json.loads(base64.urlsafe_b64decode(text + "=="))["start"])
     assert start.mu[1, 0] < START.mu[1, 0] - 0.5
 
-    nth_request(page, held, 1)
     visit("index.html")
     page.goto(url)
     expect(page.get_by_text("Opening the shared start")).to_be_visible()
     expect(page.locator(".em-mean")).to_have_count(3)
     for selector in (".em-mean", ".share button", ".view img"):
         expect(page.locator(f"{selector}:visible")).to_have_count(0)
-    nth_request(page, held, 2).fulfill(status=503)
+    context.unroute("**/wasm.bin")
+    context.route("**/wasm.bin", lambda route: route.fulfill(status=503))
+    page.reload()
+    expect(page.locator(".cover")).to_contain_text("Python could not be loaded")
+    context.unroute("**/wasm.bin")
     page.get_by_role("button", name="Try again").click()
-    nth_request(page, held, 3).continue_()
     expect(page.locator(".cover")).to_have_count(0)
     assert_ellipses(page.locator(".em-player"), start)
     forgive(page, "503")
 
 
 def test_a_stalled_download_is_tried_again(page, visit, held):
-    page.clock.install()
     visit("02_the_means.html")
+    stop_time(page)
     exercise = cell(page, "ex-mu")
     check = exercise.get_by_role("button", name="Check")
     check.click()
@@ -77,8 +83,8 @@ def test_a_stalled_download_is_tried_again(page, visit, held):
 
 
 def test_a_download_that_keeps_stalling_is_given_up(page, visit, held):
-    page.clock.install()
     visit("02_the_means.html")
+    stop_time(page)
     exercise = cell(page, "ex-mu")
     exercise.get_by_role("button", name="Check").click()
     for n in (1, 2, 3):

@@ -77,3 +77,15 @@ def test_any_other_file_changes_nothing(page, visit, text, said):
     file = {"name": "work.json", "mimeType": "application/json", "buffer": text.encode()}
     expect(load(page, file)).to_contain_text(said)
     assert stored(page) == before
+
+
+def test_with_full_storage_the_file_has_both_the_stored_work_and_the_new(page, visit):
+    visit("index.html")
+    expect(load(page, VERSION_1)).to_contain_text("Answers loaded: 2.")
+    page.add_init_script("Storage.prototype.setItem = () => { throw new DOMException('Full') }")
+    visit("02_the_means.html")
+    write(cell(page, "mistake"), "# new")
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Save my work").click()
+    old, new = (json.loads(path.read_bytes()) for path in (VERSION_1, download.value.path()))
+    assert new["answers"] == old["answers"] | {"02_the_means/mistake": {"code": "# new"}}

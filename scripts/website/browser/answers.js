@@ -5,6 +5,9 @@ const PREFIX = "emlib/answers/1/";
 const keyOf = (lesson, id) => `${PREFIX}${lesson}/${id}`;
 const unsaved = new Map(); // what the browser refused to keep
 
+// page.html puts a stand-in there if the browser refuses from the start.
+const isReal = () => localStorage instanceof Storage;
+
 // Fires "change" when any answer does, here or in another tab.
 export const answers = new EventTarget();
 const announce = () => answers.dispatchEvent(new Event("change"));
@@ -50,7 +53,8 @@ export function save(lesson, id, changes) {
 
 // Each stored answer's [lesson, id].
 export function places() {
-  const keys = [...new Set([...Object.keys(localStorage), ...unsaved.keys()])].sort();
+  const stored = isReal() ? Object.keys(localStorage) : localStorage.keys();
+  const keys = [...new Set([...stored, ...unsaved.keys()])].sort();
   const ours = keys.filter((key) => key.startsWith(PREFIX));
   return ours.map((key) => key.slice(PREFIX.length).split("/"));
 }
@@ -60,5 +64,4 @@ export function places() {
 let asked;
 export const keepStorage = () => (asked ??= navigator.storage?.persist?.().catch(() => false));
 
-// page.html puts a stand-in there if the browser refuses from the start.
-export const storageWorks = () => localStorage instanceof Storage && !unsaved.size;
+export const storageWorks = () => isReal() && !unsaved.size;
