@@ -16,7 +16,7 @@ from PIL import Image
 
 from emlib.views.web.output import MIME
 
-from . import execute, pages, plans
+from . import debug, execute, pages, plans
 from .files import ROOT, Files, digest
 from .pages import FOLDERS, Page, address, notebook, relink, tags, words
 
@@ -133,7 +133,7 @@ class Edition:
             parts[route[page.name][0]].append({**card, "question": route[page.name][1]})
         trees = {part: [card["name"] for card in cards] for part, cards in parts.items()}
         about = f"{say['about']} <{docs[0].name}>"
-        trees[say["reference"]] = ["explorer", about, *(page.name for page in docs[1:])]
+        trees[say["reference"]] = ["explorer", "debug", about, *(page.name for page in docs[1:])]
         text = f"# {say['title']}\n" + "".join(
             "\n```{toctree}\n:hidden:\n" + f":caption: {part}\n\n" + "\n".join(names) + "\n```\n"
             for part, names in trees.items()
@@ -148,6 +148,13 @@ class Edition:
         text += f"\n## {say['tableTitle']}\n\n{say['tableLead']}\n\n{OWN_DATA}\n"
         self.add(Page("explorer", front.source, self.language), text, plan=plan)
         self.context["index"]["translated"] = self.context["explorer"]["translated"] = True
+        self.add_debug(plan["setup"])
+
+    def add_debug(self, setup: str) -> None:
+        plan = debug.plan(setup)
+        text = nbformat.writes(debug.notebook(self.language, plan["cells"]))
+        self.sources["debug.ipynb"] = text.encode()
+        self.context["debug"] = {"plan": plan}
 
     def add_file(self, path: Path) -> None:
         """A picture as it is, source code as a page, and a folder as a list."""

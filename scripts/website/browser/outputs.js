@@ -4,7 +4,7 @@ import { button, html, note, say } from "./page.js";
 import { ask } from "./python.js";
 import { showView } from "./views.js";
 
-const MARKS = { passed: "✓", failed: "✗" };
+const MARKS = { passed: "✓", failed: "✗", unattempted: "○", undecided: "?" };
 
 const withCode = (text) => text.split("`").map((s, i) => (i % 2 ? html("code", {}, s) : s));
 export const listing = (text, kind = "") => html("pre", { class: kind, tabindex: 0 }, text);
@@ -26,7 +26,7 @@ const OUTPUTS = {
     html(
       "div",
       { class: `verdict ${status}` },
-      html("strong", {}, `${MARKS[status] ?? "○"} `, withCode(headline)),
+      html("strong", {}, `${MARKS[status]} `, withCode(headline)),
       details.map((part) =>
         part.listing ? listing(part.text) : html("p", {}, withCode(part.text)),
       ),
