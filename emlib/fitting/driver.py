@@ -10,6 +10,7 @@ from ..data.dataset import Dataset, subset
 from ..data.holes import check_columns_observed, empty_rows
 from ..em import TOL
 from ..runs import record
+from ..runs.failures import Failure
 from ..runs.trace import Trace
 from ..text.language import _
 from .floor import variance_floor
@@ -66,7 +67,10 @@ def _filled_by_one_component(data: Dataset, recipe: Recipe, progress: Progress) 
     There is no floor here, so a column that is a function of others is filled in as one.
     """
     model = recipe.model(None)
-    by_means = np.where(np.isnan(data.X), np.nanmean(data.X, axis=0), data.X)
-    check_columns(Dataset(by_means, data.columns), "full")
-    start = model.m_step(data, recipe.as_q(by_means, np.ones((len(data), 1))))
+    by_means = replace(data, X=np.where(np.isnan(data.X), np.nanmean(data.X, axis=0), data.X))
+    check_columns(by_means, "full")
+    try:
+        start = model.m_step(data, recipe.as_q(by_means.X, np.ones((len(data), 1))))
+    except Failure:  # a wild row or distant groups make the whole table look like a line
+        return by_means
     return filled(record.run(data, model, start, TOL, 50, lambda step: progress.show()))
