@@ -46,6 +46,23 @@ def test_stretching_turning_and_the_keyboard(page, mount):
     assert moved[0] < 7.4 and moved[1] == pytest.approx(2.5)
 
 
+def test_a_drag_asks_python_once_for_each_place_and_before_it_draws(page, mount):
+    mount(emlib.explore())
+    page.evaluate("""() => {
+      const { session, player } = view, { afterDraw } = player;
+      window.seen = [];
+      session.request = () => seen.push("ask");
+      player.afterDraw = () => { seen.push("draw"); afterDraw() };
+    }""")
+    x, y = centre(mean(page, 1))
+    page.mouse.move(x, y)
+    page.mouse.down()
+    page.evaluate("seen.length = 0")
+    for dx in (20, 40):
+        page.mouse.move(x + dx, y)
+    assert page.evaluate("seen") == ["ask", "draw"] * 2
+
+
 def test_touch(page, mount):
     logic = mount(emlib.explore())
     x, y = centre(mean(page, 1))

@@ -78,17 +78,22 @@ export class Editor {
       this.player.root.focus({ preventScroll: true });
       this.player.transport.pause();
       const grip = difference(this.stage.locate(event), handle.place);
-      this.held = { id: event.pointerId, handle, grip, from: this.stage.locate(event) };
+      this.held = { id: event.pointerId, handle, grip, last: this.stage.locate(event) };
       this.dragged = false;
     });
-    element.addEventListener("pointermove", (event) => {
+    const follow = (event) => {
       if (this.held?.id !== event.pointerId) return;
       const place = this.stage.locate(event);
       // A click with an unsteady hand should not replace the start.
-      if (!this.dragged && norm(difference(place, this.held.from)) <= 2) return;
+      if (norm(difference(place, this.held.last)) <= (this.dragged ? 0 : 2)) return;
       this.move(handle, difference(place, this.held.grip), this.dragged);
+      this.held.last = place;
       this.dragged = true;
-    });
+    };
+    // "pointermove" waits for the next frame. Python need not, and works while the frame is drawn.
+    element.addEventListener("pointerrawupdate", follow);
+    element.addEventListener("pointermove", follow);
+    element.addEventListener("pointermove", () => this.held && this.dragged && this.showStart());
     element.addEventListener("lostpointercapture", () => {
       this.held = null;
       if (this.dragged) this.listener.dropped();
@@ -97,7 +102,11 @@ export class Editor {
       const stride = this.stage.em * (event.shiftKey ? 2 : 0.4);
       const to = (arrow) => difference(handle.tip, scaled(arrow, -stride));
       const arrow = ARROWS[event.key];
-      if (arrow) obey(event, { [event.key]: () => this.move(handle, to(arrow), event.repeat) });
+      const nudge = () => {
+        this.move(handle, to(arrow), event.repeat);
+        this.showStart();
+      };
+      if (arrow) obey(event, { [event.key]: nudge });
     });
     return handle;
   }
@@ -147,8 +156,11 @@ export class Editor {
     else draft.L[k] = this.reshape(draft, k, axis, difference(place, stage.toScreen(draft.mu[k])));
     draft.opacity[k] = 1;
     Object.assign(player, { draft, chosen: null });
-    player.transport.jump(0);
     this.listener.moved(draft, continuing);
+  }
+
+  showStart() {
+    this.player.transport.jump(0);
   }
 
   // An ellipse that EM has squeezed flat would catch no point anywhere else, so it gets some
