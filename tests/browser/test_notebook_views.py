@@ -90,6 +90,21 @@ def test_players_step_on_their_own_and_keep_keys_from_jupyterlab(run, page, demo
     expect(first).to_have_attribute("data-index", "2")
 
 
+def test_ctrl_s_saves_after_a_click_in_a_view_and_ctrl_z_stays_in_it(run, page):
+    explorer = run(EXPLORE)
+    explorer.get_by_label("K", exact=True).select_option("2")
+    expect(page.locator(".em-mean")).to_have_count(2)
+    explorer.get_by_label("Step forward").click()
+    unsaved = "jupyterapp.shell.currentWidget.context.model.dirty"
+    assert page.evaluate(unsaved)
+    page.keyboard.press("ControlOrMeta+s")
+    page.wait_for_function(f"!{unsaved}")
+    page.keyboard.press("ControlOrMeta+z")
+    expect(page.locator(".em-mean")).to_have_count(3)
+    page.keyboard.press("a")  # JupyterLab would insert a cell
+    expect(page.locator(".jp-CodeCell")).to_have_count(1)
+
+
 def test_a_cleared_player_stops_drawing(run, page):
     player = run(PLAY)
     player.get_by_label("Play").click()
@@ -189,7 +204,7 @@ def test_a_widget_that_loads_late_still_hears_the_kernel(run, page, notebook):
 
 def test_views_outlast_a_reload_a_restart_and_a_shutdown(server, browser):
     page, _ = watched_page(browser, height=2600)
-    name = server.write(EXPLORE, PLAY, STEPPER, FLIPBOOK)
+    name = server.write("import emlib", "emlib.explore()", PLAY, STEPPER, FLIPBOOK)
     server.open(page, name)
     command(page, "notebook:run-all-cells")
     explorer, notices = page.locator(".em-explorer"), page.locator(".em-session")
@@ -204,26 +219,26 @@ def test_views_outlast_a_reload_a_restart_and_a_shutdown(server, browser):
     expect(page.locator(".em-mean")).to_have_count(4)
 
     page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
-    expect(notices).to_contain_text(["run the cell"] * 2)
+    expect(notices).to_contain_text(["Run All Cells"] * 2)
     before = explorer.locator(".em-window").inner_html()
     drag(page, explorer.locator(".em-mean").last, 60, 40)
     expect(explorer).to_have_attribute("aria-busy", "false")
     assert explorer.locator(".em-window").inner_html() == before
-    page.locator(".cm-content").first.click()
-    command(page, "notebook:run-cell")  # the advice works
+    page.get_by_role("menuitem", name="Run", exact=True).click()  # the advice works
+    page.get_by_text("Run All Cells", exact=True).click()
     expect(page.locator(".em-mean")).to_have_count(3)
     explorer.get_by_label("K", exact=True).select_option("1")
     expect(page.locator(".em-mean")).to_have_count(1)
 
     page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
     explorer.get_by_label("K", exact=True).select_option("2")
-    expect(notices.first).to_contain_text("run the cell")
+    expect(notices.first).to_contain_text("Run All Cells")
     expect(explorer.get_by_label("K", exact=True)).to_have_value("1")
     server.close(page)
 
     page, _ = watched_page(browser, height=2600)
     server.open(page, name)
-    expect(page.locator(".em-session")).to_contain_text(["run the cell"] * 2)
+    expect(page.locator(".em-session")).to_contain_text(["Run All Cells"] * 2)
     for view in page.locator(".em-view").all():
         view.get_by_label("Step forward").click()
         expect(view.get_by_label("Step", exact=True)).to_have_value("1")
@@ -238,5 +253,5 @@ def test_views_outlast_a_reload_a_restart_and_a_shutdown(server, browser):
     expect(page.locator(".jp-OutputArea img:visible")).to_have_count(4)
     expect(page.locator(".em-view")).to_have_count(0)
     for text in page.locator(".jp-OutputArea-output").all_inner_texts():
-        assert "Run the cell" in text and len(text) < 80
+        assert "Run All Cells" in text and len(text) < 80
     server.close(page)

@@ -73,7 +73,20 @@ function stayInSight(host) {
   host.scrollIntoView({ block: "nearest" });
 }
 
+// JupyterLab leaves alone the keys pressed inside an element with this attribute. A view takes
+// single keys and Undo, and leaves the other shortcuts, such as Save, to JupyterLab.
+function shareKeys(host) {
+  const decide = ({ key, ctrlKey, metaKey }) => {
+    const ours = !(ctrlKey || metaKey) || key === "z";
+    host.toggleAttribute("data-lm-suppress-shortcuts", ours);
+  };
+  // On the window, so that it comes before JupyterLab's own listener.
+  host.addEventListener("focusin", () => addEventListener("keydown", decide, true));
+  host.addEventListener("focusout", () => removeEventListener("keydown", decide, true));
+}
+
 export function showInNotebook(host, json) {
+  shareKeys(host);
   if (json.key) showLive(host, json);
   else mount(host, json);
   requestAnimationFrame(() => requestAnimationFrame(() => stayInSight(host)));

@@ -9,6 +9,7 @@ from html import escape
 from string import Template
 from typing import Any
 
+from ...text.language import _
 from ..scene.payload import Json, payload, typeset
 from ..scene.story import Scene
 from . import WEB, script
@@ -32,7 +33,7 @@ class View:
         """All that `mount` takes, for a page that has no kernel behind it."""
         return {**self.json(), "words": words()}
 
-    def _repr_mimebundle_(self, **_: Any) -> Any:
+    def _repr_mimebundle_(self, **options: Any) -> Any:
         """EMLIB_VIEWS=still leaves the HTML out, and EMLIB_VIEWS=json puts JSON in its place."""
         still = base64.b64encode(self.still()).decode()
         bundle: Json = {"image/png": still, "text/plain": repr(self)}
@@ -40,15 +41,16 @@ class View:
         if form == "json":
             bundle[MIME] = self.standalone()
         elif form != "still":
-            bundle["text/html"] = _output({**self.json(), "words": words()}, still, repr(self))
+            bundle["text/html"] = _output({**self.json(), "words": words()}, still)
         return bundle
 
 
-def _output(view: Json, still: str, description: str) -> str:
+def _output(view: Json, still: str) -> str:
     # An untrusted notebook shows this HTML without its script, so the still is in here too.
     code = re.sub("^export ", "", script("notebook.js", "mathml" in view), flags=re.MULTILINE)
+    advice = _("This is a still picture. To make it move, choose Run ▸ Run All Cells.")
     return (
-        f'<div><img alt="" src="data:image/png;base64,{still}"><p>{escape(description)}</p>'
+        f'<div><img alt="" src="data:image/png;base64,{still}"><p>{escape(advice)}</p>'
         f'<script>(() => {{"use strict";\n{code}\n'
         f"showInNotebook(document.currentScript.parentElement, JSON.parse({_literal(view)}));"
         "})()</script></div>"

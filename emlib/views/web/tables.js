@@ -82,7 +82,8 @@ export function parameterTable({ stage, palette, words }, { mu, L, pi }, phase, 
     if (L) add(SigmaName, (k) => matrix(Sigma(k)));
   }
   const result = table(palette, columns, mu.length);
-  result.classList.toggle("em-crowded", crowded);
+  // A collapse brings powers of ten, which need the room.
+  result.classList.toggle("em-crowded", crowded || result.textContent.includes("×"));
   return result;
 }
 

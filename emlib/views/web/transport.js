@@ -60,8 +60,6 @@ export class Transport {
     // Presentation remotes send the page keys.
     Object.assign(act, { PageUp: act.ArrowLeft, PageDown: act.ArrowRight });
 
-    // JupyterLab leaves alone the keys pressed inside an element with this attribute.
-    root.getRootNode().host.setAttribute("data-lm-suppress-shortcuts", "true");
     root.tabIndex = 0;
     root.addEventListener("keydown", (event) => {
       const control = event.target.matches(":is(button, select, [type=checkbox]):focus-visible");

@@ -77,5 +77,7 @@ def words() -> dict[str, str]:
         # Talking to Python
         "waiting": _("Waiting for Python…"),
         "refused": _("Nothing was changed. {problem}"),
-        "offline": _("This still plays. To change the start, run the cell: it needs Python."),
+        "offline": _(
+            "This still plays, but changing the start needs Python. Choose Run ▸ Run All Cells."
+        ),
     }
