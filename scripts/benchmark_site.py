@@ -12,7 +12,7 @@ from playwright.sync_api import Browser, expect
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from benchmark_browser import drag_latencies
 from browsing import chromium
-from visiting import DESKTOP, Server, cell, press, serve, view, write
+from visiting import DESKTOP, PHONE, Server, cell, press, serve, view, write
 from website import pages, plans
 
 # Milliseconds from the request to a frame with the whole text, its fonts and the first pictures.
@@ -41,12 +41,12 @@ def megabytes(server: Server) -> float:
     return total
 
 
-def reading(browser: Browser, server: Server) -> tuple[float, float]:
+def reading(browser: Browser, server: Server, screen: dict[str, int]) -> tuple[float, float]:
     """The most megabytes and seconds that any lesson takes, with nothing cached."""
     sizes, times = [], []
     for language, folder in pages.FOLDERS.items():
         for lesson in pages.lessons(language):
-            with browser.new_page(viewport=DESKTOP) as page:
+            with browser.new_page(viewport=screen) as page:
                 page.add_init_script(READABLE)
                 page.goto(f"{server.url}{folder}{lesson.name}.html")
                 times.append(page.evaluate("readable") / 1000)
@@ -91,19 +91,21 @@ def main() -> None:
         sys.exit(__doc__)
     expect.set_options(timeout=90_000)
     with serve(sys.argv[1]) as server, chromium() as browser:
-        size, seconds = reading(browser, server)
+        size, seconds = reading(browser, server, DESKTOP)
+        on_a_phone, _ = reading(browser, server, PHONE)
         first, again, ready, checks = python(browser, server)
         drag = dragging(browser, server)
     print(f"""| what | result | target |
 |---|--:|--:|
 | the largest lesson, until nothing more is fetched | {size:.2f} MB | 1.5 MB |
+| the same, on a phone | {on_a_phone:.2f} MB | 1.5 MB |
 | the slowest lesson, until it is readable | {seconds:.2f} s | 1.5 s |
 | Python, the first time | {first:.1f} MB | 15 MB |
 | Python, on later pages | {again:.1f} MB | 0 |
 | from the first press of Check to its verdict | {ready:.1f} s | 6 s |
 | a later check, median of {len(checks)} | {median(checks):.2f} s | 1 s |
 | the slowest of those | {max(checks):.2f} s | 1 s |
-| drag to redrawn fit on Iris, median | {drag:.0f} ms | 100 ms |""")
+| drag to redrawn fit on Iris, median | {drag:.0f} ms | 33 ms |""")
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ import re
 from base64 import b64decode
 from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import partial
 from html import escape
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from PIL import Image
 
 from emlib.views.web.output import MIME
 
-from . import debug, execute, pages, plans
+from . import debug, execute, pages, phone, plans
 from .files import ROOT, Files, digest
 from .pages import FOLDERS, Page, address, notebook, relink, tags, words
 
@@ -72,13 +73,14 @@ class Edition:
             f'<img class="figure" src="{self.asset(page, png, ".png")}" alt="{escape(alt)}" '
             f'width="{shown}" height="{round(height * shown / width)}" loading="lazy">'
         )
+        store = partial(self.asset, page)
         if MIME not in data:
-            return image
+            return phone.figure(image, data, store)
         view = {name: part for name, part in data[MIME].items() if name != "key"}
         source = self.asset(page, json.dumps(view, separators=(",", ":")).encode(), ".json")
         return (
             f'<div class="view" data-kind="{view["kind"]}" data-cell="{cell}" '
-            f'data-source="{source}">{image}</div>'
+            f'data-source="{source}"{phone.attribute(view, data, store)}>{image}</div>'
         )
 
     def outputs(self, page: Page, cell: str, outputs: list[NotebookNode]) -> list[NotebookNode]:

@@ -8,18 +8,10 @@ import nbformat
 from nbformat import NotebookNode
 from refresh import execute
 
-from .files import ROOT, cached, digest, read
+from .files import HERE, ROOT, cached, digest, read
 
-# Pictures get twice the pixels, and a description in the words of their own titles and axes.
-PRELUDE = """
-%config InlineBackend.figure_formats = ["retina"]
-def _describe(figure, printer, _):
-    labels = [(ax.get_title("left"), ax.get_title(), ax.get_xlabel(), ax.get_ylabel())
-              for ax in figure.axes]
-    printer.text("; ".join(dict.fromkeys(text for row in labels for text in row if text)))
-get_ipython().display_formatter.formatters["text/plain"].for_type(
-    "matplotlib.figure.Figure", _describe)
-"""
+PRELUDE = f"import sys; sys.path.append({str(HERE.parent)!r})\n%load_ext website.kernel"
+EXTENSION = {name: (HERE / name).read_bytes() for name in ("kernel.py", "stacking.py")}
 
 
 @cache
@@ -35,7 +27,7 @@ def code_cells(notebook: NotebookNode) -> list[NotebookNode]:
 
 
 def code_digest(notebook: NotebookNode) -> str:
-    return digest(PRELUDE, *(cell.source for cell in code_cells(notebook)))
+    return digest(EXTENSION, *(cell.source for cell in code_cells(notebook)))
 
 
 def outputs(name: str, notebook: NotebookNode, draft: bool) -> list[list[NotebookNode]]:

@@ -3,11 +3,12 @@
 import json
 import posixpath
 import re
+from copy import copy
 from html import escape, unescape
 
 from bs4 import BeautifulSoup, Tag
 
-from . import vendor
+from . import equations, search, vendor
 from .files import Files, digest
 from .pages import FOLDERS, words
 
@@ -38,6 +39,7 @@ class Document:
         self.equations: dict[str, str] = {}  # each number's anchor on this page
 
     def arrange(self) -> None:
+        self.article["data-pagefind-body"] = ""
         for paragraph in self.article.select("summary > p"):
             paragraph.unwrap()
         for cell in self.article.select(".cell"):
@@ -46,7 +48,7 @@ class Document:
             self.number(tex)
         for i, section in enumerate(self.article.select("section")):
             # The same in both languages, so that the switch keeps the place.
-            section.insert(0, element(f'<span class="place" id="section-{i}"></span>'))
+            section.select_one("h1, h2, h3, h4, h5, h6")["id"] = f"section-{i}"
         for header in self.article.select("th"):
             if not header.get_text(strip=True):
                 header.name = "td"
@@ -72,7 +74,7 @@ class Document:
 
     def arrange_cell(self, cell: Tag) -> None:
         marks = {name.removeprefix("tag_") for name in cell["class"]}
-        (name,) = (mark[3:] for mark in marks if mark.startswith("id:"))
+        (name,) = (mark.removeprefix("id:") for mark in marks if mark.startswith("id:"))
         cell["class"] = ["cell", *sorted(f"is-{m}" for m in marks - {"cell"} if ":" not in m)]
         cell["id"] = f"cell-{name}"
         code, output = cell.select_one(".cell_input"), cell.select_one(".cell_output")
@@ -80,7 +82,11 @@ class Document:
         if marks & {"saved", "drawing"}:
             code.append(element(f'<p class="saved">{self.say["savedOutput"]} {how}</p>'))
         if "folded" in marks:
-            kind = "drawing" if "drawing" in marks else "standIns" if "yours" in marks else "setup"
+            kind = "setup"
+            if "drawing" in marks:
+                kind = "drawing"
+            elif "yours" in marks:
+                kind = "standIns"
             self.fold(code, "code", self.say[kind])
             cell.append(code.parent)  # under its picture, as a caption is
         if "answer" in marks and output:
@@ -93,13 +99,19 @@ class Document:
     def number(self, tex: Tag) -> None:
         """The number stands outside the part that scrolls, so that a phone shows it."""
         box = tex.wrap(element('<div class="equation"></div>'))
-        if len(found := TAG.findall(tex.string)) != 1:
+        found = TAG.findall(tex.string)
+        if len(found) > 1:  # MathJax puts each beside its own line
+            tex.wrap(element('<div class="lines"></div>'))
             return
-        tex.string = TAG.sub("", tex.string)
+        tex.replace_with(element(equations.lines(TAG.sub("", tex.string))))
+        if not found:
+            return
         if fresh := [n for n in numbers(found[0]) if n not in self.equations]:
             box["id"] = f"eq-{fresh[0]}"
             self.equations |= dict.fromkeys(fresh, box["id"])
-        box.append(element(f'<span class="number">({escape(found[0])})</span>'))
+        number = element(f'<span class="number">({escape(found[0])})</span>')
+        number["data-pagefind-weight"] = "10"  # the equation itself, before any mention of it
+        box.append(number)
 
     def label_theme(self) -> None:
         """Furo's own words are English only, its drawers need names, and it has no languages."""
@@ -114,12 +126,9 @@ class Document:
         ]:  # fmt: skip
             for tag in self.soup.select(selector):
                 tag["aria-label"] = unescape(self.say[key])
-        twin = self.soup.select_one("link[hreflang]")
-        other = twin["hreflang"]
-        switch = f'<a class="language" lang="{other}" hreflang="{other}" href="{twin["href"]}">'
-        for toggle in self.soup.select(".theme-toggle-container"):
-            link = f"{switch}{words(other)['language']}</a>"
-            toggle.insert_before(element(f'<nav aria-label="{self.say["languages"]}">{link}</nav>'))
+        # The sidebar stays in sight on a wide screen, and the header on a narrow one.
+        switch = copy(self.soup.select_one("nav.languages"))
+        self.soup.select_one(".theme-toggle-header").insert_before(switch)
         for caption in self.soup.select(".caption[role=heading]"):
             caption["aria-level"] = "2"
         for tag in self.soup.select('link[href*="mystnb"]'):
@@ -133,7 +142,7 @@ class Document:
             tag = self.soup.select_one(f'[{attribute}$="assets/{name}"]')
             tag[attribute] += f"?{digest(site[f'assets/{name}'])}"
 
-    def cite(self, text: str, homes: dict[str, str], extra: str = "") -> str:
+    def cite(self, text: str, homes: dict[str, str]) -> str:
         """HTML text, with each equation number in brackets linked here or to its first home."""
 
         def link(number: re.Match[str]) -> str:
@@ -143,7 +152,7 @@ class Document:
                 target = posixpath.relpath(homes[number[0]], posixpath.dirname(self.path) or ".")
             else:
                 return number[0]
-            return f'<a class="cite" href="{target}"{extra}>{number[0]}</a>'
+            return f'<a class="cite" href="{target}">{number[0]}</a>'
 
         return CITATION.sub(lambda citation: NUMBER.sub(link, citation[0]), text)
 
@@ -179,15 +188,11 @@ def finish(site: Files, python: dict[str, object]) -> Files:
         before, tag, tex, after = formula.groups()
         return f'<{tag} class="maths">{before}{drawn[tag, tex]}{after}</{tag}>'
 
-    def complete(document: Document, page: str) -> bytes:
-        page = TEX.sub(boxed, page)
-        page = re.sub(r"<th[ >].*?</th>", _plain_header, page, flags=re.DOTALL)
-        # Screen readers take the MathML beside it, so a link in a line's reason is for the pointer.
-        reasons = re.compile(r"(?<=<mjx-utext>)[^<]+")
-        known = homes[document.language]
-        return reasons.sub(lambda m: document.cite(m[0], known, ' tabindex="-1"'), page).encode()
-
     sheet = f"assets/maths.css?{digest(fonts['maths.css'])}"
-    pages = [page.replace('assets/maths.css"', f'{sheet}"', 1) for page in pages]
-    finished = {d.path: complete(d, page) for d, page in zip(documents, pages, strict=True)}
-    return site | finished | {f"assets/{name}": data for name, data in fonts.items()}
+    finished = {}
+    for document, page in zip(documents, pages, strict=True):
+        page = TEX.sub(boxed, page.replace('assets/maths.css"', f'{sheet}"', 1))
+        page = re.sub(r"<th[ >].*?</th>", _plain_header, page, flags=re.DOTALL)
+        finished[document.path] = page.encode()
+    assets = {f"assets/{name}": data for name, data in fonts.items()}
+    return site | finished | assets | search.index(finished)

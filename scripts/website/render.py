@@ -61,6 +61,7 @@ def settings(language: str) -> dict[str, Any]:
         "html_permalinks_icon": "#",
         "html_copy_source": False,
         "html_use_index": False,
+        "html_additional_pages": {"search": "search.html"},
         "html_show_copyright": False,
     }
 
@@ -91,7 +92,7 @@ def render(edition: Edition) -> Files:
     language, say = edition.language, words(edition.language)
 
     def add_context(_: Sphinx, name: str, __: str, context: dict[str, Any], ___: Any) -> str | None:
-        root = "../" * (name.count("/") + bool(FOLDERS[language]))
+        root = "../" * (FOLDERS[language] + name).count("/")
         own = {"translated": True, **edition.context.get(name, {})}
         cards = [card for part in edition.context["index"]["parts"].values() for card in part]
         data = {"words": say, "plan": own.get("plan")}
@@ -99,6 +100,7 @@ def render(edition: Edition) -> Files:
         other = next(each for each in FOLDERS if each != language)
         context.update(own, say=say, root=root, data=data, other=other, cards=cards)
         context["twin"] = f"{root}{FOLDERS[other]}{name}.html"
+        context["other_name"] = words(other)["language"]
         return "front.html" if name == "index" else None
 
     # Any change but to a page's own text starts afresh, since every page shows the navigation.
@@ -109,9 +111,9 @@ def render(edition: Edition) -> Files:
     write(source, edition.sources)
     with patch_docutils(), docutils_namespace():
         app = Sphinx(source, None, html, folder / "trees", "html", settings(language), status=None)
+        app.builder.search = False  # search.py makes the index
         app.connect("html-page-context", add_context)
         app.build()
-    unwanted = (".buildinfo", "objects.inv", ".map")
-    return {
-        FOLDERS[language] + n: data for n, data in read(html).items() if not n.endswith(unwanted)
-    }
+    unwanted = (".buildinfo", "objects.inv", ".map", "searchtools.js")
+    files = read(html)
+    return {FOLDERS[language] + name: files[name] for name in files if not name.endswith(unwanted)}

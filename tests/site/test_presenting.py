@@ -19,8 +19,8 @@ def test_a_clicker_reveals_a_derivation_line_by_line(page, visit):
     expect(page.locator("article :is(h1, h2, h3):visible")).to_contain_text("The gap is a KL")
     size = page.locator("article p:visible").first.evaluate("p => getComputedStyle(p).fontSize")
     assert float(size.removesuffix("px")) > 26
-    lines = page.locator("#the-gap-is-a-kl-divergence .equation").first.locator("mjx-mtr")
-    reason = lines.nth(1).locator("mjx-mtd").nth(3)
+    lines = page.locator("#the-gap-is-a-kl-divergence .derivation").first.locator(".line")
+    reason = lines.nth(1).locator(".reason")
     expect(lines.nth(0)).to_be_visible()
     for key, shown in [("Shift", False), ("PageDown", True), ("PageUp", False)]:
         page.keyboard.press(key)

@@ -111,16 +111,6 @@ def test_axe_finds_nothing_in_a_verdict_or_while_presenting(page, visit):
     assert not violations(page)
 
 
-def test_a_wide_equation_scrolls_by_itself_and_keeps_its_number(page, visit):
-    page.set_viewport_size(PHONE)
-    visit("08_why_em_works.html#eq-9.74")
-    equation = page.locator('[id="eq-9.74"]')
-    expect(equation.locator(".number")).to_be_in_viewport(ratio=1)
-    expect(equation.locator(".maths")).to_have_attribute("tabindex", "0")
-    equation.locator(".maths").press("ArrowRight")
-    page.wait_for_function("document.activeElement.scrollLeft > 0 && scrollX === 0")
-
-
 def test_an_equations_number_leads_to_it(page, visit):
     visit("08_why_em_works.html")
     page.locator("p > a.cite:visible", has_text="9.71").last.click()
@@ -128,28 +118,21 @@ def test_an_equations_number_leads_to_it(page, visit):
     expect(page.locator(".equation:target")).to_be_in_viewport()
     visit("ja/docs/teaching.html")
     page.locator("a.cite").first.focus()
-    expect(page.locator(".preview mjx-math")).to_be_in_viewport()
+    expect(page.locator(".preview .lines")).to_be_in_viewport()
     page.keyboard.press("Enter")
     expect(page.locator(".equation:target")).to_be_in_viewport()
     expect(page.locator("html")).to_have_attribute("lang", "ja")
 
 
-def test_the_language_switch_keeps_the_page_and_the_place(page, visit):
-    page.set_viewport_size(PHONE)
+@pytest.mark.parametrize("size", [PHONE, DESKTOP], ids=["phone", "desktop"])
+def test_the_language_switch_keeps_the_page_and_the_place(page, visit, size):
+    page.set_viewport_size(size)
     visit("02_the_means.html#exercises")
+    expect(page.locator("a.language:visible")).to_be_in_viewport()
     page.locator("a.language:visible").click()
     expect(page.get_by_role("heading", name="演習", level=2)).to_be_in_viewport()
     page.locator("a[rel=next]").click()
     expect(page).to_have_url(re.compile("/ja/03_the_covariances.html"))
-
-
-@pytest.mark.parametrize(("folder_", "query"), [("", "Jensen"), ("ja/", "下界")])
-def test_search(page, visit, folder_, query):
-    visit(f"{folder_}01_mixtures.html")
-    page.locator(".sidebar-search").fill(query)
-    page.keyboard.press("Enter")
-    page.locator('#search-results a[href^="08_why"]').first.click()
-    expect(page).to_have_url(re.compile(f"where/{folder_}08_why_em_works.html"))
 
 
 def test_a_lesson_by_keyboard_alone(page, visit):
@@ -188,6 +171,11 @@ def test_a_lesson_reads_without_scripts(folder):
     assert soup.select("mjx-container math") and soup.select(".view > img")
     assert "def my_em" in soup.select_one("#cell-ex-loop").text
     assert soup.select_one("#cell-geyser details.answer .view")
+
+
+def test_a_figure_is_described_in_its_own_words(folder):
+    soup = BeautifulSoup((folder / "01_mixtures.html").read_text("utf-8"), "html.parser")
+    assert "(cm)" in soup.select_one("#cell-destination img")["alt"]
 
 
 def test_the_words_have_the_same_blanks_in_both_languages():

@@ -7,8 +7,8 @@ import { all, article, button, html, say, wakeAll } from "./page.js";
 import { mounted } from "./views.js";
 
 const root = document.documentElement;
-const SKIPPED = "section, .place, .tools, .in-jupyter, .is-folded:not(:has(.cell_output, .yours))";
-const LINES = "mjx-math > mjx-mtable > mjx-table > mjx-itable > mjx-mtr:not(:first-child)";
+const SKIPPED = "section, .tools, .in-jupyter, .is-folded:not(:has(.cell_output, .yours))";
+const LINES = ".line:not(:first-child)";
 const STEPS = 6; // of a player, one by one; the next press goes to its end
 
 let screens = [];
@@ -74,7 +74,7 @@ function beat(element) {
 const beats = () =>
   screens[at]
     .flatMap((block) => [block, ...block.querySelectorAll("*")])
-    .filter((element) => element.matches(`details.answer, .view, .equation ${LINES}`))
+    .filter((element) => element.matches(`details.answer, .view, ${LINES}`))
     .filter((element) => visible(element) && element !== screens[at][0])
     .map(beat);
 
@@ -90,7 +90,7 @@ function show(screen, finished = false) {
   at = screen;
   for (const block of blocks()) block.classList.toggle("offstage", !screens[at].includes(block));
   for (const line of screens[at].flatMap((block) => all(LINES, block))) {
-    line.classList.toggle("unrevealed", !finished && Boolean(line.closest(".equation")));
+    line.classList.toggle("unrevealed", !finished);
   }
   if (screens[at][0].matches("details.answer")) screens[at][0].open = true; // or the screen is bare
   article.scrollTop = finished ? article.scrollHeight : 0;

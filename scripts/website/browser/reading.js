@@ -3,29 +3,56 @@
 import { answers, load } from "./answers.js";
 import { all, article, exercises, html, say } from "./page.js";
 
-const SCROLLERS = "div.maths, .table-wrapper, .highlight > pre, .cell_output .text_html";
+const SCROLLERS =
+  ".lines, .table-wrapper, .highlight > pre, .results pre, .cell_output .text_html:not(:has(.view))";
 
-// What scrolls must be reachable by keyboard. An equation's width, in its own ems, lets the style
-// sheet shrink it to fit a screen or a sheet of paper.
-export function watchWidths() {
+// An equation's width, in its own ems, lets the style sheet shrink it to fit.
+function shrinkToFit(equations) {
+  const wide = equations.filter((each) => each.scrollWidth > each.offsetWidth);
+  const ems = wide.map((each) => each.scrollWidth / parseFloat(getComputedStyle(each).fontSize));
+  wide.forEach((each, i) => each.style.setProperty("--width", (ems[i] + 0.3).toFixed(1)));
+}
+
+function markEnd({ target }) {
+  const left = target.scrollWidth - target.clientWidth - target.scrollLeft;
+  target.classList.toggle("at-end", left < 2);
+}
+
+// What scrolls shows that it does, and can be reached by keyboard.
+function markScrolling(elements) {
+  const wide = elements.map((each) => each.scrollWidth > each.offsetWidth + 1);
+  elements.forEach((each, i) => {
+    each.classList.toggle("scrolls", wide[i]);
+    if (wide[i]) each.setAttribute("tabindex", 0);
+    else each.removeAttribute("tabindex");
+  });
+}
+
+export async function watchWidths() {
   const observer = new ResizeObserver((entries) => {
-    const measured = entries.map(({ target }) => {
-      const formula = target.matches(".maths") && target.querySelector("mjx-math");
-      const ems = formula && formula.offsetWidth / parseFloat(getComputedStyle(target).fontSize);
-      return { target, ems };
-    });
+    const resized = entries.map(({ target }) => target);
     requestAnimationFrame(() => {
-      for (const { target, ems } of measured) {
-        if (ems && !target.style.length)
-          target.style.setProperty("--width", (ems + 0.6).toFixed(1));
-      }
-      const wide = measured.map(({ target }) => target.scrollWidth > target.clientWidth);
-      measured.forEach(({ target }, i) =>
-        wide[i] ? target.setAttribute("tabindex", 0) : target.removeAttribute("tabindex"),
-      );
+      shrinkToFit(resized.filter((each) => each.matches(".lines")));
+      markScrolling(resized);
     });
   });
-  document.fonts.ready.then(() => all(SCROLLERS).forEach((each) => observer.observe(each)));
+  const watch = () => {
+    for (const element of all(SCROLLERS)) {
+      observer.observe(element);
+      element.addEventListener("scroll", markEnd);
+    }
+  };
+  await document.fonts.ready;
+  watch();
+  // A cell that is run here prints new output.
+  const outputs = new MutationObserver(watch);
+  for (const results of all(".results")) outputs.observe(results, { childList: true });
+}
+
+// On a phone, a flipbook's pages have their panels one under another. See phone.py.
+export function stackFlipbooks() {
+  if (!matchMedia("(max-width: 32rem)").matches) return;
+  for (const { dataset } of all(".view[data-stacked]")) dataset.source = dataset.stacked;
 }
 
 export function openFoldsForLinks() {
@@ -42,7 +69,7 @@ export function openFoldsForLinks() {
 
 // Resting on an equation's number shows the equation, even from another lesson.
 export function previewEquations() {
-  const card = html("div", { class: "preview maths", inert: "" });
+  const card = html("div", { class: "preview", inert: "" });
   const documents = new Map([[location.pathname, document]]);
   const fetchPage = async (path) =>
     new DOMParser().parseFromString(await (await fetch(path)).text(), "text/html");
@@ -60,7 +87,7 @@ export function previewEquations() {
     }
     const equation = documents.get(link.pathname)?.getElementById(link.hash.slice(1));
     if (!equation || resting !== link) return;
-    card.replaceChildren(equation.querySelector("mjx-container").cloneNode(true));
+    card.replaceChildren(equation.querySelector(".lines").cloneNode(true));
     article.append(card);
     const { left, top, bottom } = link.getBoundingClientRect();
     const { offsetWidth: width, offsetHeight: height } = card;
@@ -78,7 +105,9 @@ export function previewEquations() {
 export function keepPlaceAcrossLanguages() {
   for (const link of all("a.language", document)) {
     link.addEventListener("click", () => {
-      const above = all(".place").findLast((p) => p.getBoundingClientRect().top < innerHeight / 3);
+      const above = all("[id^=section-]").findLast(
+        (heading) => heading.getBoundingClientRect().top < innerHeight / 3,
+      );
       const section = above && above.id !== "section-0" ? above.id : "";
       link.hash = location.hash.startsWith("#view=") ? location.hash : section;
       link.search = location.search;

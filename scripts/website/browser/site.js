@@ -11,8 +11,10 @@ import {
   openFoldsForLinks,
   previewEquations,
   showProgress,
+  stackFlipbooks,
   watchWidths,
 } from "./reading.js";
+import { startSearch } from "./search.js";
 import { startViews } from "./views.js";
 import { offerWork } from "./work.js";
 
@@ -32,8 +34,10 @@ for (const element of all(".own-data")) {
   });
 }
 offerWork();
+stackFlipbooks();
 startViews();
 startLinks();
+startSearch();
 startPrinting();
 watchWidths();
 openFoldsForLinks();
