@@ -1,7 +1,6 @@
 """Lesson 3: what the covariance update does, and what every other covariance loses."""
 
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from .. import gmm
@@ -31,31 +30,28 @@ def reshaping(data: Dataset, params: gmm.GMM) -> Figure:
 
 
 def contest(s: float) -> Figure:
-    """The two terms of Q / N_k against a variance v, where the weighted scatter is s."""
+    """The two terms of Q / N_k against a variance v, where the weighted variance is s."""
     fig, ax = plot.figure(size=(6.4, 3.4))
-    v = np.linspace(0.1 * s, 6 * s, 300)
+    v = np.linspace(0.1 * s, 4 * s, 300)
     peak, reach, best = -np.log(v) / 2, -s / (2 * v), -(np.log(s) + 1) / 2
     ax.plot(v, peak, "--", color=plot.COLOURS[0], label="−½ ln v")
     ax.plot(v, reach, "-.", color=plot.COLOURS[1], label="−s / 2v")
     ax.plot(v, peak + reach, color=plot.INK, linewidth=2.2, label=_("their sum"), gid="sum")
-    ax.plot(s, best, "o", color=plot.INK)
-    ax.annotate("v = s", (s, best), (2, -16), textcoords="offset points", ha="center")
+    for name, place in {"s / 2": s / 2, "s": s, "2s": 2 * s}.items():
+        spot = place, -np.log(place) / 2 - s / (2 * place)
+        ax.plot(*spot, "o", color=plot.INK)
+        ax.annotate(name, spot, (5, -16), textcoords="offset points", size=11)
     ax.set(xlabel=_("variance v"), ylabel=_("$Q / N_k$, less a constant"))
-    ax.set(xlim=(0, v[-1]), ylim=(best - 1, best + 1.3))
+    ax.set(xlim=(0, v[-1]), ylim=(best - 0.6, best + 1))
     marks.legend(ax, "upper right")
     return fig
 
 
-def _zoom(ax: Axes, mu: Array, Sigma: Array) -> None:
-    reach = np.sqrt(np.linalg.eigvalsh(Sigma)[-1]) * np.array([-1.7, 2.3])
-    ax.set(xlim=mu[0] + reach, ylim=mu[1] + 0.85 * reach)
-
-
 def which_mean(data: Dataset, weights: Array, old: Gaussian, new: Gaussian) -> Figure:
-    """The scatters about the old and the new mean, both drawn where the component now is."""
+    """The covariances about the old and the new mean, both drawn where the component now is."""
     fig, ax = plot.figure(size=(6, 4))
     marks.shaded(ax, data, weights, 0)
-    marks.outline(ax, *new, color=plot.INK, label=_("scatter about the new mean"))
+    marks.outline(ax, *new, color=plot.INK, label=_("about the new mean"))
     marks.outline(ax, new[0], old[1], color=plot.COLOURS[4], ls="--", label=_("about the old mean"))
     marks.arrow(ax, old[0], new[0])
     ax.annotate("δ", (2 * old[0] + new[0]) / 3, (2, 5), textcoords="offset points", weight="bold")
@@ -70,8 +66,9 @@ def rival(data: Dataset, weights: Array, best: Gaussian, Sigma: Array) -> Figure
     red = plot.COLOURS[4]
     marks.shaded(left, data, weights, 0)
     marks.outline(left, mu, S, color=plot.INK, label="S")
-    marks.outline(left, mu, Sigma, color=red, ls="--", label=_("the rival, Σ"))
-    _zoom(left, mu, S)
+    marks.outline(left, mu, Sigma, color=red, ls="--", label=_("the candidate, Σ"))
+    reach = np.sqrt(np.linalg.eigvalsh(S)[-1]) * np.array([-1.7, 2.3])
+    left.set(xlim=mu[0] + reach, ylim=mu[1] + 0.85 * reach)
     marks.legend(left, "upper left")
     loss = weights @ (log_gaussian(data, mu, S) - log_gaussian(data, mu, Sigma))
     marks.title(left, _("Q(S) − Q(Σ), from the points: {loss:.1f}").format(loss=abs(loss)))

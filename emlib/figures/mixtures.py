@@ -1,4 +1,4 @@
-"""Lesson 1: ellipses, sampling, the graph, responsibilities and the log-likelihood's shape."""
+"""Lessons 0 and 1: the flowers, ellipses, sampling, the graph, responsibilities and ℓ."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
@@ -18,6 +18,39 @@ from ..views.flipbook import Flipbook, flipbook
 from . import marks
 
 
+def _blade(ax: Axes, degrees: float, length: float, width: float, colour: str) -> Array:
+    """A sepal or petal that grows from the origin. Returns its tip and its two widest points."""
+    t = np.linspace(0, 1, 201)
+    half_width = width / 2 * np.sin(np.pi * t**2.2) ** 0.6
+    # As complex numbers, points are turned by one multiplication.
+    sides = (length * t + [[1j], [-1j]] * half_width) * np.exp(1j * np.radians(degrees))
+    edge = np.concatenate([sides[0], sides[1, ::-1]])
+    ax.fill(edge.real, edge.imag, facecolor=colour, edgecolor="#54428e")
+    for vein in np.linspace(0.2, 0.8, 5):
+        line = vein * sides[0, :185] + (1 - vein) * sides[1, :185]
+        ax.plot(line.real, line.imag, color="#54428e", linewidth=0.5, alpha=0.3)
+    ends = np.array([sides[0, -1], *sides[:, half_width.argmax()]])
+    return np.column_stack([ends.real, ends.imag])
+
+
+def flowers(data: Dataset) -> Figure:
+    """An iris from above, with its sepal length and petal width marked, beside those columns."""
+    fig, (left, right) = plot.figure(2, size=(9, 4), width_ratios=[4, 5])
+    petals = [_blade(left, degrees, 4.2, 1.4, "#ddd3f5") for degrees in (210, 330, 90)]
+    sepals = [_blade(left, degrees, 5.8, 3, "#b3a0e8") for degrees in (30, 150, 270)]
+    left.plot(0, 0, "o", color="#f2c94c", markeredgecolor="#54428e", markersize=11)
+    for ends in (np.array([[0, 0], sepals[-1][0]]), petals[-1][1:]):
+        marks.arrow(left, ends.mean(axis=0), ends[0])
+        marks.arrow(left, ends.mean(axis=0), ends[1])
+    left.text(1.7, -4.2, _("sepal length"), size=12)
+    left.text(0, 4.5, _("petal width"), size=12, ha="center")
+    left.set(ylim=(-6, 5.3), aspect="equal")
+    left.set_axis_off()
+    right.scatter(*data.X.T, s=20, color=plot.GREY, edgecolors="white", linewidths=0.4)
+    marks.plane(right, data)
+    return fig
+
+
 def side_by_side(data: Dataset, fits: Mapping[str, gmm.GMM]) -> Figure:
     """Several named fits to the same two columns, each with its log-likelihood."""
     fig, axes = plot.figure(len(fits), size=(9, 3.4), squeeze=False)
@@ -29,21 +62,38 @@ def side_by_side(data: Dataset, fits: Mapping[str, gmm.GMM]) -> Figure:
     return fig
 
 
+def _rings(ax: Axes, Sigma: Array) -> None:
+    """A sample from a Gaussian at the origin, and its 1σ and 2σ ellipses."""
+    points = np.random.default_rng(0).standard_normal((300, 2)) @ np.linalg.cholesky(Sigma).T
+    ax.scatter(*points.T, s=7, color=plot.GREY, alpha=0.5, linewidths=0)
+    marks.outline(ax, [0, 0], Sigma, color=plot.COLOURS[0])
+    marks.outline(ax, [0, 0], Sigma, 2, color=plot.COLOURS[0], linewidth=1, dashes=(4, 2.5))
+    ax.set(xlabel="$x_1$", ylabel="$x_2$", aspect="equal")
+
+
+def distances(Sigma: Array, points: Array) -> Figure:
+    """Points (n, 2) and their Mahalanobis distances from a Gaussian at the origin."""
+    fig, ax = plot.figure(size=(5.6, 3.7))
+    _rings(ax, Sigma)
+    for x in points:
+        marks.arrow(ax, [0, 0], x)
+        words = f"Δ = {np.sqrt(x @ np.linalg.solve(Sigma, x)):.2f}"
+        ax.text(x[0] + 0.55, x[1] - 0.1, words, size=12, backgroundcolor="white", zorder=6)
+    ax.set(xlim=(-4.6, 4.6), ylim=(-3, 3))
+    return fig
+
+
 def anatomy(Sigma: Array) -> Figure:
     """The 1σ and 2σ ellipses of Sigma (2, 2), with the inner one's axes and bounding box."""
     fig, ax = marks.page(1, 1, (6.4, 3.7))
-    blue, (w, h) = plot.COLOURS[0], np.sqrt(np.diag(Sigma))
-    points = np.random.default_rng(0).standard_normal((300, 2)) @ np.linalg.cholesky(Sigma).T
-    ax.scatter(*points.T, s=7, color=plot.GREY, alpha=0.5, linewidths=0)
+    _rings(ax, Sigma)
+    w, h = np.sqrt(np.diag(Sigma))
     ax.plot([-w, w, w, -w, -w], [-h, -h, h, h, -h], color=plot.INK, linewidth=1, linestyle=":")
-    marks.outline(ax, [0, 0], Sigma, color=blue)
-    marks.outline(ax, [0, 0], Sigma, 2, color=blue, linewidth=1, dashes=(4, 2.5))
     variances, directions = np.linalg.eigh(Sigma)
     short, long = np.sqrt(variances)
     for length, u, side in zip((short, long), directions.T, (1, 0), strict=True):
         marks.arrow(ax, [0, 0], length * u * np.copysign(1, u[side]))
-    ax.set(xlim=(-2.5 * w, 2.5 * w), ylim=(-2.5 * h, 2.5 * h), aspect="equal")
-    ax.set(xlabel="$x_1$", ylabel="$x_2$")
+    ax.set(xlim=(-2.5 * w, 2.5 * w), ylim=(-2.5 * h, 2.5 * h))
     sizes = _("Σ₁₂ = {c:.1f}: half-lengths {long:.2f} and {short:.2f}, |Σ| = {det:.2f}")
     marks.title(ax, sizes.format(c=Sigma[0, 1], long=long, short=short, det=variances.prod()))
     return fig
@@ -75,45 +125,38 @@ def sampling(X: Array, labels: NDArray[np.intp], params: gmm.GMM, like: Dataset)
     return flipbook(draw, [*counts, len(X)], _("points drawn"))
 
 
-def _node(ax: Axes, place: tuple[float, float], name: str, observed: bool = False) -> None:
-    fill = "#c9ced6" if observed else "white"
-    ax.add_patch(Circle(place, 0.4, facecolor=fill, edgecolor=plot.INK, linewidth=1.5))
-    ax.text(*place, name, ha="center", va="center", size=14)
-
-
-def _parameter(ax: Axes, place: tuple[float, float], name: str, rise: float) -> None:
-    ax.plot(*place, "o", color=plot.INK, markersize=6, zorder=8)
-    ax.text(place[0], place[1] + rise, name, ha="center", va="center", size=14)
+def _graph(ax: Axes, names: str) -> None:
+    """A label and a point for each of `names`, between the parameters that they all share."""
+    pi, gaussians = (0, 3.3), (0, -1.5)
+    for (x, y), name, rise in ((pi, r"$\pi$", 0.3), (gaussians, r"$\mu, \Sigma$", -0.35)):
+        ax.plot(x, y, "o", color=plot.INK, markersize=6, zorder=8)
+        ax.text(x, y + rise, name, ha="center", va="center", size=14)
+    for i, n in enumerate(names):
+        across = 1.6 * (i - len(names) // 2)
+        label, point = (across, 1.8), (across, 0)
+        for place, letter, fill in ((label, "z", "white"), (point, "x", "#c9ced6")):
+            ax.add_patch(Circle(place, 0.4, facecolor=fill, edgecolor=plot.INK, linewidth=1.5))
+            ax.text(*place, rf"$\mathbf{{{letter}}}_{n}$", ha="center", va="center", size=14)
+        for tail, tip, gap in ((pi, label, 0), (label, point, 0.4), (gaussians, point, 0)):
+            way = np.subtract(tip, tail) / np.linalg.norm(np.subtract(tip, tail))
+            marks.arrow(ax, tail + gap * way, tip - 0.42 * way)
+    ax.set(xlim=(-2.4, 2.4), ylim=(-2.2, 3.9), aspect="equal")
+    ax.set_axis_off()
 
 
 def graph() -> Figure:
     """The mixture as a directed graph: written out for three points, and with a plate."""
-    fig, ax = plot.figure(size=(8.6, 3.3))
-    for centre, names in ((0, "123"), (6, "n")):
-        pi, gaussians = (centre, 3.3), (centre, -1.5)
-        _parameter(ax, pi, r"$\pi$", 0.3)
-        _parameter(ax, gaussians, r"$\mu, \Sigma$", -0.35)
-        for i, n in enumerate(names):
-            across = centre + 1.6 * (i - len(names) // 2)
-            z, x = (across, 1.8), (across, 0)
-            _node(ax, z, rf"$\mathbf{{z}}_{n}$")
-            _node(ax, x, rf"$\mathbf{{x}}_{n}$", observed=True)
-            for tail, tip, gap in ((pi, z, 0), (z, x, 0.4), (gaussians, x, 0)):
-                way = np.subtract(tip, tail) / np.linalg.norm(np.subtract(tip, tail))
-                marks.arrow(ax, tail + gap * way, tip - 0.42 * way)
-    ax.add_patch(Rectangle((5.1, -0.8), 1.8, 3.4, fill=False, edgecolor=plot.MUTED))
-    ax.text(6.8, -0.72, "$N$", ha="right", va="bottom", size=13)
-    ax.text(3.55, 0.9, _("or, for short,"), ha="center", va="center", color=plot.MUTED)
-    notes = {
-        3.3: _("weights"),
-        1.8: _("label: latent"),
-        0: _("point: observed"),
-        -1.5: _("means, covariances"),
-    }
-    for height, note in notes.items():
-        ax.text(7.3, height, note, va="center", color=plot.MUTED)
-    ax.set(xlim=(-2.4, 10.6), ylim=(-2.2, 3.9), aspect="equal")
-    ax.set_axis_off()
+    fig, (full, short) = plot.figure(2, size=(7.4, 3.6))
+    _graph(full, "123")
+    marks.title(full, _("Three points"))
+    _graph(short, "n")
+    marks.title(short, _("N points, for short"))
+    short.add_patch(Rectangle((-0.9, -0.8), 1.8, 3.4, fill=False, edgecolor=plot.MUTED))
+    short.text(0.8, -0.72, "$N$", ha="right", va="bottom", size=13)
+    notes = _("weights"), _("label: latent"), _("point: observed"), _("means, covariances")
+    for height, note in zip((3.3, 1.8, 0, -1.5), notes, strict=True):
+        short.text(1.2, height, note, va="center", color=plot.MUTED)
+    short.set_xlim(-1.2, 4.2)
     return fig
 
 

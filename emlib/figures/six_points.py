@@ -1,11 +1,11 @@
-"""Lessons 0 to 4: a mixture on a line, with few enough points to see how each is shared."""
+"""Lesson 0: a mixture on a line, with few enough points to see how each is shared."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.path import Path
 
 from .. import gmm
 from ..numerics import Array
@@ -27,23 +27,10 @@ def line(ax: Axes, x: Array, params: gmm.GMM, gamma: Array | None = None) -> Non
     if gamma is None:
         ax.plot(x, np.full(len(x), row), "o", color=plot.GREY, markersize=17, markeredgewidth=0)
     else:
-        for place, shares in zip(x, gamma, strict=True):
-            _pie(ax, place, row, shares)
+        marks.pies(ax, np.column_stack([x, np.full(len(x), row)]), gamma, size=17)
     ax.set(xlim=grid[[0, -1]], ylim=(2 * row, TOP), xticks=x, yticks=[0, 0.1, 0.2, 0.3])
     ax.set(xlabel="x", ylabel=_("weight × density"))
     ax.spines["left"].set_bounds(0, TOP)
-
-
-def _pie(ax: Axes, x: float, y: float, shares: Array) -> None:
-    for k, (share, end) in enumerate(zip(shares, np.cumsum(shares), strict=True)):
-        if share > 0.002:  # anything thinner would show as a crack
-            wedge = Path.wedge(90 + 360 * (end - share), 90 + 360 * end)
-            ax.plot(x, y, marker=_full_size(wedge), ms=17, mew=0, color=plot.COLOURS[k], gid="pie")
-
-
-def _full_size(wedge: Path) -> Path:
-    """Matplotlib scales a marker by its furthest vertex, so give every wedge the same one."""
-    return Path.make_compound_path(wedge, Path([[1.05, 1.05]], [Path.MOVETO]))
 
 
 def _scene(ax: Axes, x: Array, title: str, params: gmm.GMM, gamma: Array | None) -> None:
@@ -51,10 +38,8 @@ def _scene(ax: Axes, x: Array, title: str, params: gmm.GMM, gamma: Array | None)
     numbers = zip(params.pi, params.mu.ravel(), params.Sigma.ravel(), strict=True)
     for k, (pi, mu, var) in enumerate(numbers):
         words = f"π = {pi:.2f}   μ = {mu:.2f}   σ² = {var:.2f}"
-        place = 0.99, 0.97 - 0.09 * k
-        ax.annotate(words, place, xycoords=ax.transAxes, ha="right", va="top", size=9).set(
-            color=plot.COLOURS[k], weight="bold"
-        )
+        pen: Any = {"color": plot.COLOURS[k], "weight": "bold", "size": 9.5, "ha": "right"}
+        ax.annotate(words, (0.99, 0.92 - 0.09 * k), xycoords="axes fraction", **pen)
     marks.title(ax, title)
 
 

@@ -1,4 +1,4 @@
-"""Lesson 4: the simplex, and the log-likelihood on it."""
+"""Lesson 4: the simplex, and Q and the log-likelihood on it."""
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -50,13 +50,16 @@ def _ell(data: Dataset, params: gmm.GMM, mesh: Array) -> Array:
 
 
 def _spot(ax: Axes, pi: Array, marker: str, label: str, colour: str = plot.INK) -> None:
-    ax.plot(*pi @ CORNERS, marker, color=colour, markersize=7, label=label, gid=label, zorder=6)
+    ax.plot(*pi @ CORNERS, marker, color=colour, markersize=9, label=label, gid=label, zorder=6)
 
 
 def problem(data: Dataset, params: gmm.GMM) -> Figure:
     """The data under three components, and the log-likelihood of every choice of weights."""
-    fig, (left, right) = plot.figure(2, size=(9, 3.7), width_ratios=[5, 4])
-    plot.mixture(data, params, left)
+    fig, (left, right) = plot.figure(2, size=(9.4, 3.9), width_ratios=[5, 4])
+    marks.pies(left, data.X, gmm.e_step(data, params), size=7.5)
+    for mu, Sigma, colour in zip(params.mu, params.Sigma, plot.COLOURS, strict=False):
+        marks.outline(left, mu, Sigma, 2, color=colour, linewidth=1.5)
+    marks.plane(left, data, margin=0.2)
     mesh = _mesh()
     heights = _ell(data, params, mesh)
     _contours(right, mesh, heights)
@@ -95,32 +98,35 @@ def simplex(pi: Array) -> Figure:
     return fig
 
 
-def slopes_at(densities: Array, first: float) -> Figure:
-    """The gradient of ℓ at the weights (first, 1 − first), for two components' densities (N, 2)."""
+def slopes_at(densities: Array, first: float, counts: Array | None = None) -> Figure:
+    """The gradient of ℓ at the weights (first, 1 − first), for two components' densities (N, 2).
+
+    With `counts` (N,), each row counts that many times, and the function is called Q.
+    """
     fig, (left, right) = marks.page(2, 1, (8, 3.9))
+    name = "ℓ" if counts is None else "Q"
+    counts = np.ones(len(densities)) if counts is None else counts
     pi, red = np.array([first, 1 - first]), plot.COLOURS[4]
-    gradient = (densities / (densities @ pi)[:, None]).sum(axis=0)
-    step = 0.22 * gradient / len(densities)
+    gradient = counts / (densities @ pi) @ densities
+    step = 0.2 * gradient / counts.sum()
     along = (step[0] - step[1]) / 2 * np.array([1, -1])
+    part, rest = np.transpose([pi, pi + along]), np.transpose([pi + along, pi + step])
     left.plot([1, 0], [0, 1], color=plot.MUTED, label=_("the simplex"))
-    left.plot(
-        *np.transpose([pi, pi + along]), color=red, lw=4, label=_("the part along it"), gid="part"
-    )
-    left.plot(*np.transpose([pi + along, pi + step]), ":", color=plot.MUTED, linewidth=1)
+    left.plot(*part, color=red, linewidth=4, label=_("the part along it"), gid="part")
+    left.plot(*rest, ":", color=plot.MUTED, linewidth=1)
     marks.arrow(left, pi, pi + step)
     left.plot(*pi, "o", color=plot.INK)
     left.set(xlim=(0, 1.25), ylim=(0, 1.25), aspect="equal")
     left.set(xlabel=_("first weight"), ylabel=_("second weight"))
     marks.legend(left, "upper right")
-    marks.title(
-        left, _("slopes {first:.0f} and {second:.0f}").format(first=gradient[0], second=gradient[1])
-    )
+    slopes = _("slopes {first:.1f} and {second:.1f}")
+    marks.title(left, slopes.format(first=gradient[0], second=gradient[1]))
 
     grid = np.linspace(0.1, 0.98, 100)
-    right.plot(grid, np.log(densities @ [grid, 1 - grid]).sum(axis=0), color=plot.MUTED)
-    right.plot(first, np.log(densities @ pi).sum(), "o", color=plot.INK)
-    right.set(xlabel=_("first weight"), ylabel=_("log-likelihood ℓ"))
-    marks.title(right, _("ℓ along the simplex"))
+    right.plot(grid, counts @ np.log(densities @ [grid, 1 - grid]), color=plot.MUTED)
+    right.plot(first, counts @ np.log(densities @ pi), "o", color=plot.INK)
+    right.set(xlabel=_("first weight"), ylabel=name)
+    marks.title(right, _("{name} along the simplex").format(name=name))
     return fig
 
 
@@ -129,6 +135,13 @@ def sliding(densities: Array) -> Flipbook:
     top = minimize_scalar(lambda p: -np.log(densities @ [p, 1 - p]).sum(), bounds=(0, 1)).x
     places = [*np.linspace(0.2, top, 8), *np.linspace(top, 0.95, 4)[1:]]
     return flipbook(lambda p: slopes_at(densities, p), places, _("first weight"), still=7)
+
+
+def sliding_on_Q(N_k: Array) -> Flipbook:
+    """The same for Q = Σ N_k ln π_k, which is ℓ for points that each fit one component alone."""
+    places = np.arange(2, 10) / 10
+    top = int(abs(places - N_k[0] / N_k.sum()).argmin())
+    return flipbook(lambda p: slopes_at(np.eye(2), p, N_k), places, _("first weight"), still=top)
 
 
 def update(trace: Trace[gmm.GMM], i: int) -> Figure:

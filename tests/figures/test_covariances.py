@@ -24,7 +24,7 @@ def test_old_and_new_ellipses_are_both_about_the_new_mean():
     assert_ellipses(ax, *BEST, old[1])
 
 
-def test_the_contest_is_won_at_the_scatter():
+def test_the_contest_is_won_at_the_weighted_variance():
     (ax,) = covariances.contest(s=2.5).axes
     ((v, total),) = [line.get_data() for line in ax.lines if line.get_gid() == "sum"]
     assert v[total.argmax()] == pytest.approx(2.5, abs=0.05)

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from artists import drawn
 
 import emlib
 from emlib.figures import means
@@ -23,3 +24,13 @@ def test_the_parabola_touches_the_curve_from_below_and_its_top_is_marked(mean):
     assert grid[(ell - Q).argmin()] == mean
     a, b, _ = np.polyfit(grid, Q, 2)
     assert lines["new"][0, 0] == pytest.approx(-b / (2 * a))
+
+
+def test_the_arrow_lifts_Q_to_the_log_likelihood_and_the_two_tops_are_far_apart():
+    six, params = np.array([1.0, 2, 3, 4, 7, 9]), emlib.GMM([0.5, 0.5], [5, 6], [4, 4])
+    apart, raised = means.touching(six, params).axes
+    Q = (emlib.e_step(six, params) * emlib.gmm.log_joint(six, params)).sum()
+    arrow = apart.texts[0]
+    assert np.allclose([arrow.xyann, arrow.xy], [[5, Q], [5, emlib.log_likelihood(six, params)]])
+    grid, ell = drawn(raised, "ell").T
+    assert grid[ell.argmax()] + 1 < drawn(raised, "new")[0, 0] < 5 - 1

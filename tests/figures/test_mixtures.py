@@ -42,3 +42,19 @@ def test_a_short_sample_ends_with_all_its_points():
     iris, start = emlib.iris_demo()
     book = mixtures.sampling(*emlib.sample(start, 3), start, iris)
     assert [page["caption"][-1] for page in book.pages] == ["1", "2", "3"]
+
+
+def test_a_point_against_the_trend_is_marked_as_further_away():
+    (ax,) = mixtures.distances(np.array([[2, 1.6], [1.6, 2]]), np.array([[1, 1], [1, -1]])).axes
+    written = [text.get_text() for text in ax.texts if text.get_text()]
+    assert written == [f"Δ = {np.sqrt(2 / variance):.2f}" for variance in (3.6, 0.4)]
+
+
+def test_the_flower_is_measured_along_a_sepal_and_across_a_petal():
+    iris = emlib.load_iris("sepal_length", "petal_width")
+    drawing, data = mixtures.flowers(iris).axes
+    ends = np.array([arrow.xy for arrow in drawing.texts[:4]])
+    petal, sepal = (drawing.patches[i].get_xy() for i in (2, 5))
+    assert np.allclose(ends[:2], [[0, 0], [0, sepal[:, 1].min()]])
+    assert np.allclose(sorted(ends[2:, 0]), [petal[:, 0].min(), petal[:, 0].max()])
+    assert np.array_equal(data.collections[0].get_offsets(), iris.X)

@@ -24,5 +24,6 @@ def test_the_average_over_labellings_is_q_and_touches_the_log_likelihood():
     grid, Q = lines(left, "Q")[0].get_data()
     gamma, moved = emlib.e_step(SIX, GUESS), emlib.GMM([0.5, 0.5], [grid[0], 6], [4, 4])
     assert Q[0] == pytest.approx((gamma * emlib.gmm.log_joint(SIX, moved)).sum())
-    gap = lines(right, "ell")[0].get_ydata() - lines(right, "lifted")[0].get_ydata()
+    grid, ell = lines(right, "ell")[0].get_data()
+    gap = ell - lines(right, "Q")[0].get_ydata()
     assert (gap.min(), grid[gap.argmin()]) == pytest.approx((0, 2))

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from artists import drawn
+from artists import drawn, lines
 
 import emlib
 from emlib.figures import weights
@@ -41,3 +41,16 @@ def test_the_part_along_the_simplex_points_to_the_maximum(first, sign):
     tail, tip = drawn(weights.slopes_at(densities, first).axes[0], "part")
     assert tip.sum() == pytest.approx(1)
     assert np.sign(round(tip[0] - tail[0], 9)) == sign
+
+
+def test_the_slopes_of_Q_are_the_counts_over_the_weights():
+    figures = [weights.slopes_at(np.eye(2), first, np.array([7, 3])) for first in (0.5, 0.7)]
+    titles = [fig.axes[0].get_title() for fig in figures]
+    assert titles == ["slopes 14.0 and 6.0", "slopes 10.0 and 10.0"]
+
+
+def test_shared_flowers_are_cut_into_pure_colours_and_never_blended():
+    basket = weights.problem(IRIS, START).axes[0]
+    wedges = lines(basket, "pie")
+    assert len(wedges) > len(IRIS)
+    assert {wedge.get_color() for wedge in wedges} == set(emlib.plot.COLOURS[:3])

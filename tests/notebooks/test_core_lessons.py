@@ -6,7 +6,7 @@ from pathlib import Path
 import nbformat
 import numpy as np
 import pytest
-from scipy.stats import norm
+from scipy.stats import binom, norm
 
 import emlib
 
@@ -59,6 +59,25 @@ def test_every_number_in_the_tables_is_right(folder):
     count, old, new, squares = ([*t, t.sum()] for t in (g, g * (SIX - 2), g * d, g * d**2))
     assert_tables_show(sources(folder + "02")["by-hand"], [count, old, new])
     assert_tables_show(sources(folder + "03")["plan"], [count, d, squares])
+
+
+@pytest.mark.parametrize("folder", ["", "ja/"])
+def test_the_scatter_by_hand_is_right(folder):
+    X, g = np.array([[1, 1], [4, 4], [6, 2]]), np.array([1, 0.5, 0.5])
+    d = X - np.average(X, axis=0, weights=g)
+    rows = g[:, None] * np.column_stack([np.ones(3), d[:, 0] ** 2, d.prod(axis=1), d[:, 1] ** 2])
+    assert_tables_show(sources(folder + "03")["guess"], [*rows, rows.sum(axis=0)])
+
+
+def test_the_two_coins_end_where_the_text_says_and_that_is_the_maximum():
+    cells, scope = sources("00"), {"np": np}
+    exec(cells["coins-loop"], scope)
+    assert "about {:.2f} and {:.2f}".format(*scope["mu"]) in cells["flowers-text"]
+    grid = np.arange(1, 100) / 100
+    chance = binom.pmf(scope["heads"], 10, grid)  # (rounds, grid)
+    ell = np.log(chance[:, :, None] + chance[:, None, :]).sum(axis=0)
+    best = grid[sorted(np.unravel_index(ell.argmax(), ell.shape))]
+    assert np.allclose(best, scope["mu"], atol=0.01)
 
 
 def loop(means):
