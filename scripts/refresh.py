@@ -43,8 +43,10 @@ def execute(notebook: NotebookNode, views: str) -> None:
     """Run it in place. `views` is the value of EMLIB_VIEWS."""
     config = Config(KernelManager={"transport_encryption": "auto"})  # or each kernel warns
     client = NotebookClient(notebook, kernel_name="python3", coalesce_streams=True, config=config)
+    # A progress bar appears by the clock, so it would make the saved outputs differ between runs.
+    env = {**os.environ, "EMLIB_VIEWS": views, "TQDM_DISABLE": "1"}
     with tempfile.TemporaryDirectory() as folder:  # for any file that a lesson writes
-        client.execute(cwd=folder, env={**os.environ, "EMLIB_VIEWS": views})
+        client.execute(cwd=folder, env=env)
     for cell in notebook.cells:
         for data in (output.get("data", {}) for output in cell.get("outputs", [])):
             if "image/png" in data and "full-colour" not in cell.metadata.get("tags", []):
