@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 from visiting import cell, press, write
 from website import debug, pages
 
+import emlib
+
 EXAMPLES = {entry["id"]: entry["code"] for entry in debug.plan("")["cells"]}
 DEVIATIONS, MEAN = "        d = X - mu[k]\n", "        mu[k] = gamma[:, k] @ X / N_k\n"
 
@@ -26,6 +28,13 @@ def test_an_examples_bug_is_found_and_its_fix_passes(page, visit, name, blamed, 
     expect(results.locator(".em-player")).not_to_have_attribute("data-index", "0")
     write(cell(page, name), EXAMPLES[name].replace(wrong, right))
     expect(press(cell(page, name), "Diagnose").locator(".verdict.passed")).to_be_visible()
+
+
+def test_the_mixtures_bug_still_ends_in_the_right_place_as_the_page_says():
+    scope = {}
+    exec(EXAMPLES["mixture"], scope)
+    end = emlib.replay(scope["X"], scope["history"]).objective
+    assert end == pytest.approx(emlib.fit(scope["X"], 2).objective, abs=0.01)
 
 
 def test_what_the_code_lacks_is_named_and_the_code_is_kept(page, visit):

@@ -70,6 +70,7 @@ def test_old_faithful_gives_the_librarys_clusters_in_lesson_12(page, visit):
     form.get_by_role("button", name="Old Faithful").click()
     found = [int(row["cluster"]) for row in clusters(form, "2")]
     assert found == emlib.fit(emlib.load_faithful(), 2).gamma.argmax(axis=1).tolist()
+    expect(form.locator(".fitting .em-player")).not_to_have_attribute("data-index", "0")
 
 
 def test_an_untidy_file_gets_the_readers_questions(form):

@@ -2,7 +2,8 @@
 
 import { button, html, note, say } from "./page.js";
 import { ask } from "./python.js";
-import { showView } from "./views.js";
+import { blame } from "./release.js";
+import { mounted, showView } from "./views.js";
 
 const MARKS = { passed: "✓", failed: "✗", unattempted: "○", undecided: "?" };
 
@@ -58,7 +59,11 @@ export class Outputs {
     const last = this.element.lastElementChild;
     if (output.kind === "text" && last?.matches(".printed")) return last.append(output.text);
     const element = this.element.appendChild(OUTPUTS[output.kind](output));
-    if (output.kind === "view") showView(element, output.view);
+    if (output.kind !== "view") return;
+    showView(element, output.view).then(
+      () => output.ended && mounted.get(element).transport.jump(Infinity),
+      async () => element.append(note(say(await blame("loadFailed")))),
+    );
   }
 
   clear() {

@@ -50,12 +50,20 @@ export class TableForm {
       pasting.hidden = false;
       text.focus();
     };
+    const open = (file) => {
+      pasting.hidden = true;
+      return this.open(file);
+    };
+    const faithful = () => {
+      pasting.hidden = true;
+      this.begin({ name: "faithful.csv", choices: [] });
+    };
     const buttons = html(
       "div",
       { class: "controls" },
-      chooser(say("tableOpen"), ".csv,.tsv,.txt,.dat", (file) => this.open(file)),
+      chooser(say("tableOpen"), ".csv,.tsv,.txt,.dat", open),
       button(say("tablePaste"), paste),
-      button("Old Faithful", () => this.begin({ name: "faithful.csv", choices: [] })),
+      button("Old Faithful", faithful),
     );
     return [buttons, html("p", { class: "privacy" }, say("tablePrivate")), pasting];
   }

@@ -5,7 +5,7 @@ import emlib
 X = emlib.load_faithful().X
 N, K = len(X), 2
 pi = np.array([0.5, 0.5])
-mu = np.array([[2.0, 70.0], [4.0, 60.0]])
+mu = np.array([[2.0, 65.0], [4.0, 75.0]])
 Sigma = np.array([np.cov(X.T), np.cov(X.T)])
 
 history = [(pi.copy(), mu.copy(), Sigma.copy())]

@@ -52,7 +52,7 @@ def fit(data: Table, Ks: list[int], output: Output) -> str:
     if len(Ks) > 1:
         output.write(f"{selection}\n\n")
     output.write(repr(selection.best))
-    output.display(emlib.play(journey(selection.best)))
+    output.emit("view", view=emlib.play(journey(selection.best)).standalone(), ended=True)
     with TemporaryDirectory() as folder:
         path = Path(folder, "clusters.csv")
         emlib.save_clusters(selection.best, path, every_row=True)
