@@ -2,8 +2,8 @@
 
     python scripts/reading_time.py [NOTEBOOK ...]     with no names, every lesson
 
-The main path is the prose outside folds, "Exercises" and "Going further". A formula in a line of
-text counts as one word.
+The main path is the prose outside folds, "Quick questions", "Exercises" and "Going further".
+A formula in a line of text counts as one word.
 
 Someone who knows the subject reads about 100 words a minute, and an equation in 90 seconds.
 A student also checks the numbers, answers each Predict and tries the pictures, so we allow twice as
@@ -24,7 +24,7 @@ MINUTES_AN_EQUATION = 3
 LONGEST = 90
 
 FOLD = re.compile(r"<details\b(?:(?!<details\b).)*?</details>", re.DOTALL)  # an innermost one
-OPTIONAL = re.compile(r"^## (?:Exercises|Going further)\b.*?(?=^## |\Z)", re.DOTALL | re.MULTILINE)
+OPTIONAL = re.compile(r"(?ms)^## (?:Quick questions|Exercises|Going further)\b.*?(?=^## |\Z)")
 DISPLAY = re.compile(r"\$\$.*?\$\$", re.DOTALL)
 
 
