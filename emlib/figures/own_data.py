@@ -46,7 +46,8 @@ def pairs(data: Dataset, gamma: Array | None = None) -> Figure:
         name, unit = data.shown(data.columns[d]), data.shown(data.units[d])
         title = (name if len(name) <= 22 else name[:21] + "…") + (f" ({unit})" if unit else "")
         axes[-1, d].set_xlabel(title, fontsize=9, **as_typed())
-        axes[d, 0].set_ylabel(title if d else "", fontsize=9, **as_typed())
+        if d > 0:  # the first row is a histogram
+            axes[d, 0].set_ylabel(title, fontsize=9, **as_typed())
     notes = []
     if len(data.columns) > D:
         notes.append(_("The first {n} of {total} columns.").format(n=D, total=len(data.columns)))
@@ -64,7 +65,6 @@ def _signed(fig: Figure, data: Dataset, *notes: str) -> Figure:
 
 def refits(trace: Trace[gmm.GMM], fits: Sequence[Sequence[gmm.GMM | None]]) -> Flipbook:
     """A page for each refit. `fits` has a list for each panel, with None for a failure."""
-    slots = trace.params.mu[:, 0].argsort().tolist()
 
     def draw(page: int) -> Figure:
         fig, axes = marks.page(len(fits), 1, (8.6, 3.4), squeeze=False)
@@ -74,14 +74,22 @@ def refits(trace: Trace[gmm.GMM], fits: Sequence[Sequence[gmm.GMM | None]]) -> F
             if (params := panel[page]) is None:
                 marks.title(ax, _("no sound fit"))
                 continue
-            # From left to right, the colours are those of the whole fit on every page.
-            colours = [*slots, *range(len(slots), len(params.pi))]
-            order = params.mu[:, 0].argsort()[np.argsort(colours)]
+            order = _matching_order(trace, params)
             plot.components(gmm.GMM(params.pi[order], params.mu[order], params.Sigma[order]), ax)
             marks.title(ax, f"K = {len(order)}")
         return _signed(fig, trace.data)
 
     return flipbook(draw, range(len(fits[0])), _("half"))
+
+
+def _matching_order(trace: Trace[gmm.GMM], params: gmm.GMM) -> list[int]:
+    """A refit's components, ordered so that each gets the colour of the cluster that it shares."""
+    shared = trace.gamma.T @ gmm.e_step(trace.data, params)  # rows in common, (K, refit's K)
+    order: list[int] = []
+    spare = list(range(len(params.pi)))
+    for rows in shared[: len(spare)]:
+        order.append(spare.pop(rows[spare].argmax()))
+    return order + spare
 
 
 def real_and_simulated(trace: Trace[gmm.GMM], simulated: Array) -> Figure:

@@ -11,7 +11,9 @@ from .read_cells import BYTES, MAX_BYTES, refuse_past
 from .sheet import Sheet
 from .wording import Question
 
-EXAMPLE = Path(__file__).with_name("iris_spreadsheet.csv")  # Iris, as a spreadsheet might save it
+# Two tables as a spreadsheet might save them, for lesson 12 and its earlier copies.
+PENGUINS = Path(__file__).with_name("penguins_spreadsheet.csv")
+EXAMPLE = Path(__file__).with_name("iris_spreadsheet.csv")
 
 
 def load_table(
