@@ -44,6 +44,7 @@ from .runs.failures import Failure as Failure
 from .runs.trace import Step as Step
 from .runs.trace import Trace as Trace
 from .text.language import set_language as set_language
+from .text.numbering import set_numbering as set_numbering
 from .views import plot as plot
 from .views.export import save as save
 from .views.player import play as play

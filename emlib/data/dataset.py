@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..numerics import EPSILON, Array
 from ..text.language import _, ngettext
+from ..text.numbering import numbered
 from .checks import as_choice, as_floats, short_list
 
 LARGEST = 1e100  # squares and their sums must stay well inside the range of a float
@@ -127,6 +128,8 @@ class Dataset:
     def title(self, d: int) -> str:
         """Column d's name with its unit, for an axis."""
         name, unit = self.shown(self.columns[d]), self.shown(self.units[d])
+        if not self.given_columns:
+            name = f"x{numbered(d)}" if len(self.columns) > 1 else "x"
         return f"{name} ({unit})" if unit else name
 
     def column_index(self, column: str | int) -> int:
@@ -163,13 +166,13 @@ class Dataset:
 
     def name_rows(self, rows: Sequence[int] | NDArray[np.intp]) -> str:
         """Rows for a message: indices into X, or the file's own row numbers if there are any."""
-        numbers = np.asarray(rows) if self.file_rows is None else self.file_rows[np.asarray(rows)]
-        n = len(numbers)
-        phrase = (
-            ngettext("row {rows}", "rows {rows}", n)
-            if self.file_rows is None
-            else ngettext("file row {rows}", "file rows {rows}", n)
-        ).format(rows=", ".join(map(str, numbers[:12])))
+        indices, n = np.asarray(rows), len(rows)
+        if self.file_rows is None:
+            phrase, numbers = ngettext("row {rows}", "rows {rows}", n), numbered(indices)
+        else:
+            phrase = ngettext("file row {rows}", "file rows {rows}", n)
+            numbers = self.file_rows[indices]
+        phrase = phrase.format(rows=", ".join(map(str, numbers[:12])))
         return _("{rows} and {n:,} more").format(rows=phrase, n=n - 12) if n > 12 else phrase
 
 

@@ -17,8 +17,8 @@ from ..text.language import _
 from ..views.flipbook import Flipbook, flipbook
 from ..views.scene.climb import climb
 from ..views.scene.palette import colour
+from ..views.stills.bounds import BOUND, GAP
 from ..views.stills.style import INK, MUTED, figure
-from ..views.widgets.tangents import BOUND, GAP
 from . import marks
 
 

@@ -6,7 +6,6 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
-from matplotlib.path import Path
 from numpy.typing import ArrayLike
 
 from ..data.dataset import Dataset
@@ -14,6 +13,7 @@ from ..numerics import Array
 from ..views import plot
 from ..views.scene.shapes import ellipse
 from ..views.scene.stage import make_stage
+from ..views.stills.draw import pies as pies
 
 
 def page(ncols: int, nrows: int, size: tuple[float, float], **options: Any) -> tuple[Figure, Any]:
@@ -51,18 +51,6 @@ def shaded(ax: Axes, data: Dataset, weights: Array, k: int) -> None:
     ink = to_rgba_array([plot.COLOURS[k]] * len(data), alpha=0.8 * weights)
     x, y = data.X.T
     ax.scatter(x, y, s=16, facecolors=ink, edgecolors="#c4c8ce", linewidths=0.5, zorder=2)
-
-
-def pies(ax: Axes, places: Array, gamma: Array, size: float) -> None:
-    """Points (N, 2) as pies, cut by their responsibilities (N, K)."""
-    # Matplotlib scales a marker by its furthest vertex, so give every wedge the same one.
-    corner = Path([[1.05, 1.05]], [Path.MOVETO])
-    for place, shares in zip(places, gamma, strict=True):
-        for share, end, colour in zip(shares, np.cumsum(shares), plot.COLOURS, strict=False):
-            if share > 0.002:  # anything thinner would show as a crack
-                wedge = Path.wedge(90 + 360 * (end - share), 90 + 360 * end)
-                marker = Path.make_compound_path(wedge, corner)
-                ax.plot(*place, marker=marker, ms=size, mew=0, color=colour, gid="pie")
 
 
 def title(ax: Axes, text: str) -> None:

@@ -15,6 +15,7 @@ from ..numerics import Array
 from ..runs.summary import NO_CLUSTER, clusters
 from ..runs.trace import Trace, as_trace, responsibilities_of
 from ..text.language import _
+from ..text.numbering import numbered
 
 FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
 
@@ -51,7 +52,7 @@ def save_clusters(
     first = "row" if data.file_rows is None else "file_row"
     header = [_unlike(first, names), *names, *(_unlike(name, names) for name in results)]
     values = [_blank_where(np.isnan(column), column) for column in data.X.T]
-    rows = np.arange(len(data)) if data.file_rows is None else data.file_rows
+    rows = numbered(np.arange(len(data))) if data.file_rows is None else data.file_rows
     lines: Iterable[tuple[Any, ...]] = zip(rows, *values, *results.values(), strict=True)
 
     table = data if isinstance(data, Table) and data.file_rows is not None else None
@@ -78,9 +79,9 @@ def _results(data: Dataset, gamma: Array) -> dict[str, Any]:
     if data.labels is not None:
         results["label"] = (_as_text(str(label)) for label in data.labels)
     z = clusters(data, gamma)
-    results["cluster"] = _blank_where(z == NO_CLUSTER, z)
+    results["cluster"] = _blank_where(z == NO_CLUSTER, numbered(z))
     for k, column in enumerate(np.round(gamma.T, 9)):
-        results[f"responsibility_{k}"] = column
+        results[f"responsibility_{numbered(k)}"] = column
     return results
 
 

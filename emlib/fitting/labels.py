@@ -13,6 +13,7 @@ from ..data.dataset import NO_LABEL, Dataset
 from ..runs.trace import Trace, responsibilities_of
 from ..text.display import Rows, html_table, text_table
 from ..text.language import _
+from ..text.numbering import numbered
 
 MAX_CELLS = 1_000_000  # labels × clusters
 
@@ -79,7 +80,7 @@ def compare_labels(fit: Trace[Any] | ArrayLike, labels: ArrayLike | None = None)
         raise ValueError(_("There are no labels to compare with: pass one for each point."))
     given = np.asarray(fit)
     if given.ndim == 2:
-        given = as_responsibilities(given, len(given)).argmax(axis=1)
+        given = numbered(as_responsibilities(given, len(given)).argmax(axis=1))
     column, clusters = _encode(given, "clusters")
     row, names = _encode(labels, "labels")
     if len(row) != len(column):

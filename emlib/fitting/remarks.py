@@ -10,6 +10,7 @@ from ..numerics import Array
 from ..runs.summary import clusters
 from ..runs.trace import Trace
 from ..text.language import _, ngettext
+from ..text.numbering import numbered
 from .floor import on_floor
 
 MOST_NAMED = 3  # components, in each kind of remark
@@ -35,7 +36,7 @@ def remarks(trace: Trace[Any], floor: Array | None) -> list[str]:
     wild = {k: _wild(data, rows) for k, rows in enumerate(members)}
     for remark, found in (alone, single), (stretched, wild):
         named = [k for k in found if len(found[k])][:MOST_NAMED]
-        said += [remark.format(k=k, rows=data.name_rows(found[k])) for k in named]
+        said += [remark.format(k=numbered(k), rows=data.name_rows(found[k])) for k in named]
     return said
 
 
@@ -53,7 +54,7 @@ def _heaps(data: Dataset, members: list[Rows], Sigma: Array, floor: Array) -> li
             heaps.setdefault((d, values[counts.argmax()]), []).append(k)
         else:
             remark = _("Component {k} is on the variance floor: its rows lie on a line or plane.")
-            said.append(remark.format(k=k))
+            said.append(remark.format(k=numbered(k)))
     for (d, value), ks in heaps.items():
         held = _observed(data.X[np.concatenate([members[k] for k in ks]), d])
         remark = ngettext(
@@ -63,7 +64,8 @@ def _heaps(data: Dataset, members: list[Rows], Sigma: Array, floor: Array) -> li
             "exactly {value:z.10g} in column {column!r}.",
             len(ks),
         )
-        listed, tied, column = ", ".join(map(str, ks)), (held == value).sum(), data.columns[d]
+        listed = ", ".join(str(numbered(k)) for k in ks)
+        tied, column = (held == value).sum(), data.columns[d]
         said.append(remark.format(ks=listed, tied=tied, n=len(held), value=value, column=column))
     return said
 

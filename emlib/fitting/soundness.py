@@ -12,6 +12,7 @@ from ..numerics import Array
 from ..runs.failures import Failure, collapse
 from ..runs.trace import Trace
 from ..text.language import _
+from ..text.numbering import numbered
 from .floor import on_floor
 
 THIN = 0.2  # a standard deviation, as a fraction of the average component's in that direction
@@ -62,7 +63,7 @@ def spurious(
         message = _(
             "Component {k} rests on only {n} distinct points ({rows}) and is far thinner than the "
             "others: it fits a chance pattern, and has all but collapsed."
-        ).format(k=k, n=len(distinct), rows=data.name_rows(rows))
+        ).format(k=numbered(k), n=len(distinct), rows=data.name_rows(rows))
         return Failure(message, "invalid", k, data.positions(rows))
     return None
 

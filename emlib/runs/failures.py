@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ..data.dataset import Dataset
 from ..numerics import EPSILON, Array
 from ..text.language import _
+from ..text.numbering import numbered
 
 TINY = 1e-300  # a variance below this cannot be inverted safely
 
@@ -37,7 +38,7 @@ def refuse_empty(N_k: Array) -> None:
         message = _(
             "Component {k} is empty: every point belongs to another, so it has no mean. Start it "
             "nearer the data, or use fewer components."
-        ).format(k=k)
+        ).format(k=numbered(k))
         raise Failure(message, "empty", k)
 
 
@@ -72,7 +73,8 @@ def collapse(data: Dataset, k: int, rows: NDArray[np.intp], tied: NDArray[np.int
         what = _("Component {k} collapsed onto {n:,} points on a line ({rows}).")
     else:
         what = _("Component {k} collapsed onto {n:,} points in a flat ({rows}).")
-    what = what.format(k=k, n=len(rows), column=column, value=value, rows=data.name_rows(rows))
+    named = data.name_rows(rows)
+    what = what.format(k=numbered(k), n=len(rows), column=column, value=value, rows=named)
     why = _("Its covariance is singular, and the likelihood grows without limit on the way there.")
     return Failure(f"{what} {why}", "collapsed", k, data.positions(rows))
 
@@ -87,7 +89,7 @@ def twins(mu: Array, Sigma: Array) -> list[str]:
                 "Components {j} and {k} are identical, so they get the same update and cannot "
                 "separate. Start them apart."
             )
-            return [remark.format(j=j, k=k)]
+            return [remark.format(j=numbered(j), k=numbered(k))]
     return []
 
 

@@ -12,6 +12,7 @@ from ..data.dataset import Data, Dataset, as_dataset, as_names
 from ..numerics import Array
 from ..text.display import Rows, html_table, numbers, text_table
 from ..text.language import _
+from ..text.numbering import numbered
 from .parts import as_numbers, leaves
 
 MOST_ROWS = 20
@@ -85,7 +86,7 @@ class Parameters:
         """A header, then a row of text for each component."""
         rows = [["k", *self.arrays()]]
         for k, values in enumerate(zip(*self.arrays().values(), strict=True)):
-            rows.append([str(k), *map(numbers, values)])
+            rows.append([str(numbered(k)), *map(numbers, values)])
         return rows
 
     def _title(self) -> str:

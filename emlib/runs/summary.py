@@ -10,6 +10,7 @@ from ..data.holes import empty_rows
 from ..numerics import Array
 from ..text.display import html_table, text_table
 from ..text.language import _
+from ..text.numbering import numbered
 from .model import Components
 
 SHOWN = 30  # columns of the data
@@ -29,7 +30,7 @@ class Summary:
 
     def __init__(self, data: Dataset, parts: Components, gamma: Array) -> None:
         K, z = len(parts.mu), clusters(data, gamma)
-        self.rows = [["", *(_("cluster {k}").format(k=k) for k in range(K))]]
+        self.rows = [["", *(_("cluster {k}").format(k=numbered(k)) for k in range(K))]]
         if parts.pi is not None:
             self.rows.append([_("weight"), *(f"{pi:.3f}" for pi in parts.pi)])
         self.rows.append([_("rows"), *(f"{(z == k).sum():,}" for k in range(K))])
@@ -37,7 +38,7 @@ class Summary:
             self.rows.append([name, *(_entry(parts, k, d) for k in range(K))])
         if parts.A is not None:
             for k, into in enumerate(parts.A.T):
-                name = _("chance that {k} is next").format(k=k)
+                name = _("chance that {k} is next").format(k=numbered(k))
                 self.rows.append([name, *(f"{chance:.3f}" for chance in into)])
 
         self.notes = []

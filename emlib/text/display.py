@@ -8,6 +8,8 @@ from unicodedata import east_asian_width
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .numbering import numbered
+
 Rows = Sequence[Sequence[str]]  # the first row is the header; a cell may have several lines
 
 LOWERED = str.maketrans("0123456789nk", "₀₁₂₃₄₅₆₇₈₉ₙₖ")
@@ -16,7 +18,7 @@ RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
 
 def subscript(*indices: int) -> str:
     """Such as "₁₀" for 1 and 0."""
-    return "".join(map(str, indices)).translate(LOWERED)
+    return "".join(str(numbered(index)) for index in indices).translate(LOWERED)
 
 
 def signed(value: float, digits: int = 6) -> str:

@@ -6,16 +6,22 @@ import warnings
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ..data.checks import as_floats
 from ..data.files import check_writable, replacing
 from ..text.language import _
+from .scene.climb import Climb
 from .scene.stage import Columns
 from .scene.story import Run, as_run, scene_for
-from .web.output import page
+from .stepper import stepper_page
+from .web.output import page, players
+
+if TYPE_CHECKING:
+    from .stills.movies import Slide
+    from .widgets.tangents import Tangents
 
 FORMATS = (".html", ".gif", ".mp4", ".pdf", ".png", ".svg")
 LARGEST = 24  # inches
@@ -38,7 +44,7 @@ def check_format(path: str | os.PathLike[str]) -> str:
 
 
 def save(
-    trace: Run | Mapping[str, Run],
+    trace: "Run | Mapping[str, Run] | Tangents",
     path: str | os.PathLike[str],
     columns: Columns = None,
     *,
@@ -53,11 +59,16 @@ def save(
     .html is the player in one offline page, and takes a dict of named runs too. .gif and .mp4
     are movies, .pdf has a half-step a page, and .png and .svg are filmstrips. A name with {} in
     it, as "em-{}.pdf", gives a file for each half-step, numbered from 0. `size` is in inches,
-    `colors` are the components', and `bare` writes the picture alone.
+    `colors` are the components', and `bare` writes the picture alone. In place of a run, `trace`
+    may be the lower bounds of `emlib.tangents`.
     """
-    runs = dict(trace) if isinstance(trace, Mapping) else {"": trace}
-    for run in runs.values():
-        as_run(run)  # first, so that swapped arguments are explained
+    climb = getattr(trace, "climb", None)
+    runs: dict[str, Any] = dict(trace) if isinstance(trace, Mapping) else {"": trace}
+    if not isinstance(climb, Climb):
+        for run in runs.values():
+            as_run(run)  # first, so that swapped arguments are explained
+    elif columns is not None or colors is not None:
+        raise ValueError(_("The picture of the lower bounds takes no columns or colors."))
     suffix = check_format(path)
     title, path = str(title), Path(path)
     numbered = "{}" in path.name
@@ -69,32 +80,47 @@ def save(
     if numbered and suffix not in (".pdf", ".png", ".svg"):
         problem = _("Numbered frames can be .pdf, .png or .svg files, not {suffix}.")
         raise ValueError(problem.format(suffix=suffix))
+
     if suffix == ".html":
         if size is not None or bare:
             problem = _("A page fills its window with the player, so it takes no size or bare.")
             raise ValueError(problem)
-        scenes = {name: scene_for(run, columns, colors) for name, run in runs.items()}
+        if climb:
+            view = stepper_page(climb, title)
+        else:
+            view = players({name: scene_for(runs[name], columns, colors) for name in runs}, title)
         with replacing(path) as draft:
-            draft.write_text(page(scenes, title), encoding="utf-8")
+            draft.write_text(page(view, title), encoding="utf-8")
         return path
 
-    from .stills import movies  # a page is written without matplotlib
-    from .stills.filmstrip import sheet
-    from .stills.slides import Slide
+    from .stills import bounds, filmstrip, slides  # a page is written without matplotlib
 
     (run,) = runs.values()
     size = _inches(size)
     if suffix in (".png", ".svg") and not numbered:
+        if climb:
+            figure = bounds.BoundSlide(climb, title, size, bare).still()
+        else:
+            figure = filmstrip.sheet(run, columns, title, colors, size, bare)
         with replacing(path) as draft:
-            sheet(run, columns, title, colors, size, bare).savefig(draft, dpi=160)
+            figure.savefig(draft, dpi=160)
         return path
+    if climb:
+        return _write_slides(bounds.BoundSlide(climb, title, size, bare), path, progress)
     scene = scene_for(run, columns, colors, slides=True)
-    slide = Slide(scene, title, size, bare, detailed=suffix not in (".gif", ".mp4"))
-    if not numbered:
+    slide = slides.Slide(scene, title, size, bare, detailed=suffix not in (".gif", ".mp4"))
+    return _write_slides(slide, path, progress)
+
+
+def _write_slides(slide: "Slide", path: Path, progress: bool) -> Path:
+    """A movie, a PDF, or a numbered file for each frame. Returns the first file."""
+    from .stills import movies
+
+    if "{}" not in path.name:
         with replacing(path) as draft:
-            movies.WRITERS[suffix](draft, slide, progress)
+            movies.WRITERS[path.suffix.lower()](draft, slide, progress)
         return path
-    count = len(scene.frames)
+    count = len(slide.steps)
     *paths, next_path = (path.with_name(path.name.replace("{}", str(i))) for i in range(count + 1))
     with ExitStack() as stack:
         movies.write_numbered([stack.enter_context(replacing(p)) for p in paths], slide, progress)
@@ -103,7 +129,7 @@ def save(
             "{stale} is left from before, and Beamer would show it after the new frames. "
             "Delete it, and any that follow it."
         )
-        warnings.warn(warning.format(stale=next_path), stacklevel=2)
+        warnings.warn(warning.format(stale=next_path), stacklevel=3)
     return paths[0]
 
 

@@ -43,7 +43,7 @@ def points(
     labels: bool = False,
     colors: Sequence[Any] | None = None,
 ) -> Axes:
-    """The data, tinted by gamma (N, K) if it is given. One column appears as a histogram."""
+    """The data, tinted by gamma (N, K) if it is given. Many on a line appear as a histogram."""
     data = as_dataset(X, missing=True)
     stage = make_stage(data, chosen_columns(data, columns), colors=colors)
     known = data if labels else None
@@ -52,7 +52,10 @@ def points(
     ax = ax or figure()[1]
     draw.axes(ax, stage)
     if shares.bars is not None:
-        draw.histogram(ax, stage, shares.bars, gamma is not None, 1.3 * shares.bars.sum(1).max())
+        draw.histogram(ax, stage, shares.bars, gamma is not None)
+        draw.density_axis(ax, stage, 1.3 * shares.bars.sum(axis=1).max())
+    elif stage.handful:
+        ax.set(yticks=[], ylabel="")
     draw.points(ax, stage, None if gamma is None else shares, known, _size(ax))
     shown = len(stage.rows)
     if stage.kind == "line":  # a row that lacks the only column has no place

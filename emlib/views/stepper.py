@@ -10,6 +10,7 @@ from .live import dataset_json, fields, gmm_json, numbers
 from .scene.climb import Climb, caption, climb
 from .scene.palette import GREY, colour
 from .scene.payload import Json
+from .scene.stage import HANDFUL
 
 
 class Stepper:
@@ -44,6 +45,11 @@ class Stepper:
         return {"setting": self.setting, "scene": _scene(self.climb)}
 
 
+def stepper_page(climb: Climb, title: str) -> Json:
+    """The view of one climb, for a page with no Python behind it."""
+    return {"kind": "stepper", "title": title, "reply": {"setting": None, "scene": _scene(climb)}}
+
+
 def _scene(climb: Climb) -> Json:
     trace, free = climb.trace, climb.free
     low, high = climb.heights
@@ -69,8 +75,15 @@ def _scene(climb: Climb) -> Json:
         "bounds": climb.bounds.clip(low - 1000 * (high - low)).tolist(),  # JSON has no −∞
         "edges": climb.edges.tolist(),
         "bars": climb.bars.round(12).tolist(),
+        "pies": _pies(climb) if len(trace.data) <= HANDFUL else None,
         "sd": np.sqrt(free.start.Sigma).ravel().tolist(),
         "colours": [colour(k) for k in range(len(free.start.pi))],
         "grey": GREY,
         "steps": steps,
     }
+
+
+def _pies(climb: Climb) -> Json:
+    """The points, and how each E step shares them out. They are drawn in place of the bars."""
+    gammas = [step.q.round(4).tolist() for step in climb.trace[1::2]]
+    return {"x": climb.trace.data.X[:, 0].tolist(), "gamma": gammas}

@@ -12,6 +12,7 @@ from ..runs.trace import Step
 from ..text import bernoulli, gaussian, kmeans
 from ..text.display import RAISED, signed, subscript
 from ..text.language import _
+from ..text.numbering import numbered
 from .blackboard import Blackboard, Part
 
 MOST_POINTS = 10
@@ -74,7 +75,7 @@ class _Working:
         self.ellipsis = ["…"] if len(shown) < len(self.X) else []
 
     def board(self) -> Blackboard:
-        head = [["n", *map(str, self.shown), *self.ellipsis, "∑ₙ"]]
+        head = [["n", *map(str, numbered(self.shown)), *self.ellipsis, "∑ₙ"]]
         for d, x in enumerate(self.X[self.shown].T):
             head.append([self.x(d), *(signed(value, 7) for value in x), *self.ellipsis, ""])
         if self.step.phase == "start":

@@ -199,3 +199,35 @@ def test_an_M_step_glides_unless_motion_is_reduced(page, show, demo_trace, motio
         page.clock.run_for(80)
         places.add(page.locator(".em-badge").first.get_attribute("transform"))
     assert (len(places) > 3) if glides else (len(places) == 1)
+
+
+def test_a_handful_of_points_are_pies_cut_by_their_responsibilities(page, show):
+    trace = emlib.run([1, 4, 9], emlib.GMM([0.5, 0.5], [2, 6], [4, 4]), max_iter=1)
+    show(trace)
+    page.get_by_label("Step", exact=True).fill("1")
+    blue, inked = page.locator("canvas").evaluate("""canvas => {
+      const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+      const solid = [...Array(data.length / 4).keys()].filter((i) => data[4 * i + 3] > 250);
+      return [solid.filter((i) => data[4 * i + 2] > data[4 * i]).length, solid.length];
+    }""")
+    assert blue / inked == pytest.approx(trace[1].gamma[:, 0].mean(), abs=0.03)
+
+
+def test_a_page_can_number_from_one(page, show, demo_trace):
+    emlib.set_numbering(1)
+    try:
+        show(demo_trace)
+    finally:
+        emlib.set_numbering(0)
+    expect(page.locator(".em-badge")).to_have_text(["1", "2", "3"])
+
+
+def test_saved_bounds_step_with_no_python(page, show):
+    show(emlib.tangents([1, 2, 3, 4, 7, 9], emlib.GMM([0.5, 0.5], [4, 6], [4, 4])), title="<b>")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".em-caption")).to_contain_text("E step 1")
+    expect(page.locator("h1")).to_have_text("<b>")
+    expect(page.locator(".em-pie")).to_have_count(12)
+    page.locator(".em-climb").click()
+    expect(page.locator(".em-restart")).to_have_count(0)
+    expect(page.locator(".em-caption")).to_contain_text("E step 1")

@@ -14,6 +14,7 @@ from ...data.dataset import Dataset
 from ...numerics import Array
 from ...runs.model import Notation
 from ...runs.parameters import table
+from ...text.numbering import numbered
 from .palette import GREY, MARKERS
 from .shapes import RADII
 from .stage import shortened
@@ -44,6 +45,7 @@ def payload(scene: Scene, title: str = "", labels: bool = False) -> Json:
         "equations": {"E": _equations(words.E), "M": _equations(words.M)},
         "palette": {
             "colours": scene.stage.colours,
+            "first": numbered(0),
             "grey": GREY,
             "markers": [_list(m.round(3)) for m in MARKERS],
         },
@@ -92,11 +94,12 @@ def _stage(scene: Scene, labels: bool) -> Json:
     stage, data = scene.stage, scene.trace.data
     if stage.kind == "blank":
         return {"kind": stage.kind, "points": [], "labels": None}
+    rows = numbered(stage.rows) if data.file_rows is None else data.file_rows[stage.rows]
     return {
         "kind": stage.kind,
         "titles": stage.titles,
         "inFile": data.file_rows is not None,
-        "rows": _list(stage.rows if data.file_rows is None else data.file_rows[stage.rows]),
+        "rows": _list(rows),
         "points": _with_nulls(stage.points),
         "holed": _list(stage.holed),
         "first": int(stage.rows[0]),
@@ -106,7 +109,7 @@ def _stage(scene: Scene, labels: bool) -> Json:
         "labels": known_labels(data, stage.rows) if labels else None,
         "edges": _list(stage.edges),
         "density": _list(scene.density),
-        "ceiling": None if scene.density is None else scene.ceiling,
+        "ceiling": scene.ceiling if stage.kind == "line" else None,
         "tile": stage.tile,
     }
 

@@ -15,6 +15,7 @@ from ...text.language import _
 from .palette import Colours, as_colours
 
 MOST_POINTS = 2000  # more would slow the player, and the ink would only overlap
+HANDFUL = 20  # up to this many points on a line are drawn one by one, with no histogram
 MOST_TILES = 300
 MOST_STEPS = 400  # of a series; more could not be told apart along the axis
 LONGEST_NAME = 40  # in Latin letters; a Japanese character is as wide as two
@@ -39,8 +40,13 @@ class Stage:
     notes: list[str] = field(default_factory=list)  # what is left out, for the picture to say
     equal: bool = False  # whether a unit is equally long on both axes
     marginal: bool = False  # whether X has columns that are not drawn
-    edges: Array | None = None  # on a line: the histogram's bins
+    edges: Array | None = None  # on a line of more than a handful: the histogram's bins
     tile: tuple[int, int] | None = None  # as pictures: height and width
+
+    @property
+    def handful(self) -> bool:
+        """Whether the points are few and on a line, so that each is drawn as a pie."""
+        return self.kind == "line" and self.edges is None
 
     @property
     def holed(self) -> NDArray[np.intp]:
@@ -87,7 +93,8 @@ def make_stage(
     if len(dims) < D:
         note = _("Marginal on {shown} of {D} columns; the fit uses all {D}.")
         notes.insert(0, note.format(shown=len(dims), D=D))
-    limits = _limits(X, dims, around)
+    handful = kind == "line" and N <= HANDFUL
+    limits = _limits(X, dims, around, margin=0.2 if handful else 0.08)
     spans = np.ptp(limits, axis=1)
     return Stage(
         kind=kind,
@@ -99,7 +106,7 @@ def make_stage(
         equal=len(dims) == 2 and units[0] == units[1] and bool(0.6 < spans[0] / spans[1] < 2.5),
         marginal=len(dims) < D,
         notes=notes,
-        edges=_bins(X[~np.isnan(X)]) if kind == "line" else None,
+        edges=_bins(X[~np.isnan(X)]) if kind == "line" and not handful else None,
         colours=colours,
     )
 
@@ -163,7 +170,7 @@ def _sample(rows: NDArray[np.intp], most: int, keep: Sequence[int]) -> NDArray[n
     return np.sort(np.concatenate([kept, others[~np.isin(others, kept)]])[:most])
 
 
-def _limits(X: Array, dims: list[int], around: Components | None) -> Array:
+def _limits(X: Array, dims: list[int], around: Components | None, margin: float) -> Array:
     low, high = np.nanmin(X, axis=0), np.nanmax(X, axis=0)
     span = np.where(high > low, high - low, np.maximum(abs(high), 1))
     if around is not None:
@@ -173,7 +180,7 @@ def _limits(X: Array, dims: list[int], around: Components | None) -> Array:
         # A start that is very far away must not shrink the data to a dot.
         low = np.clip((mu - reach).min(axis=0), low - span, low)
         high = np.clip((mu + reach).max(axis=0), high, high + span)
-    return np.column_stack([low - 0.08 * span, high + 0.08 * span])
+    return np.column_stack([low - margin * span, high + margin * span])
 
 
 def _bins(x: Array) -> Array:

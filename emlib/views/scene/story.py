@@ -69,10 +69,18 @@ class Scene:
     @property
     def ceiling(self) -> float:
         """On a line: the top of the density axis. A collapsed component's peak is cut off."""
-        assert self.density is not None
-        tallest, shapes = self.density.max(), self.frames[-1].shapes
-        peak = 0 if shapes.L is None else bells(shapes, self.stage.limits[0])[1].sum(axis=1).max()
-        return float(1.15 * np.clip(peak, tallest, 2 * tallest))
+        limits = self.stage.limits[0]
+
+        def peak(shapes: Shapes) -> float:
+            return 0 if shapes.L is None else bells(shapes, limits)[1].sum(axis=1).max()
+
+        if self.density is None:
+            flat = 1 / np.ptp(limits)  # the height of a density that is spread over the whole axis
+            highest = np.clip(max(peak(frame.shapes) for frame in self.frames), flat, 8 * flat)
+        else:
+            tallest = self.density.max()
+            highest = np.clip(peak(self.frames[-1].shapes), tallest, 2 * tallest)
+        return float(1.15 * highest)
 
     def path(self, until: int) -> Array:
         """The centres, (frames, K, d), up to and including frame `until`."""

@@ -13,7 +13,8 @@ from ...data.dataset import Dataset
 from ...numerics import Array
 from ...text.display import signed
 from ...text.language import _
-from ..scene.palette import GREY, MARKERS, Colours, colour, rgb, tints
+from ...text.numbering import numbered
+from ..scene.palette import COLOURS, GREY, MARKERS, Colours, colour, rgb, tints
 from ..scene.shapes import RADII, Shapes, Shares, bells, ellipse
 from ..scene.stage import Stage, shortened
 from ..scene.story import Scene
@@ -72,10 +73,19 @@ def points(
     pen: Any = {"zorder": 2, "transform": transform}
     if stage.kind == "series":
         ax.plot(*xy.T, color=MUTED, alpha=0.35, linewidth=0.5, zorder=1.5)
-    for kind in np.unique(np.delete(kinds, holed)):
-        these = np.setdiff1d(np.flatnonzero(kinds == kind), holed)
-        dots: Any = {"c": ink[these], "marker": marker(kind), "edgecolors": "white", "alpha": 0.9}
-        ax.scatter(xy[these, 0], xy[these, 1], area, linewidths=0.3, **dots, **pen)
+    whole = np.setdiff1d(np.arange(n), holed)
+    if stage.handful and labelled is None:
+        gamma = np.ones((n, 1)) if shares is None else shares.gamma
+        colours = (GREY,) if shares is None else stage.colours
+        x = xy[whole, 0]
+        ties = np.tril(x[:, None] == x, -1).sum(axis=1)  # these are piled up like coins
+        places = np.column_stack([x, xy[whole, 1] + 0.025 * ties])
+        pies(ax, places, gamma[whole], min(17, 5 * inches(ax)[0]), colours, **pen)
+    else:
+        for kind in np.unique(kinds[whole]):
+            these = whole[kinds[whole] == kind]
+            dots: Any = {"c": ink[these], "marker": marker(kind), "edgecolors": "white"}
+            ax.scatter(xy[these, 0], xy[these, 1], area, linewidths=0.3, alpha=0.9, **dots, **pen)
     if len(holed) and stage.kind == "plane":  # a line through all that such a row could be
         lines = holed[~np.isnan(xy[holed]).all(axis=1)]
         ends = np.where(np.isnan(xy[lines, None]), stage.limits.T, xy[lines, None])
@@ -88,19 +98,39 @@ def points(
         ax.scatter(x, y, area, linewidths=np.sqrt(area) / 5, **ring, **pen)
 
 
+def pies(
+    ax: Axes, places: Array, gamma: Array, size: float, colours: Colours = COLOURS, **pen: Any
+) -> None:
+    """Points (N, 2) as pies, cut by their responsibilities (N, K)."""
+    # Matplotlib scales a marker by its furthest vertex, so give every wedge the same one.
+    corner = Path([[1.05, 1.05]], [Path.MOVETO])
+    for place, shares in zip(places, gamma, strict=True):
+        for k, (share, end) in enumerate(zip(shares, np.cumsum(shares), strict=True)):
+            if share > 0.002:  # anything thinner would show as a crack
+                wedge = Path.wedge(90 + 360 * (end - share), 90 + 360 * end)
+                outline = Path.make_compound_path(wedge, corner)
+                ink = colour(k, colours)
+                ax.plot(*place, marker=outline, ms=size, mew=0, color=ink, gid="pie", **pen)
+
+
 def _places(stage: Stage, values: Array) -> Array:
-    if stage.kind == "line":  # in a strip under the histogram
-        return np.column_stack([values, np.full(len(values), 0.035)])
+    if stage.kind == "line":  # in the strip under the zero of density
+        return np.column_stack([values, np.full(len(values), 0.06 if stage.handful else 0.035)])
     return np.column_stack([stage.rows, values]) if stage.kind == "series" else values
 
 
-def histogram(ax: Axes, stage: Stage, bars: Array, tinted: bool, top: float) -> None:
-    """Bars (bins, K), each split among the components, above a strip left free for the points."""
+def histogram(ax: Axes, stage: Stage, bars: Array, tinted: bool) -> None:
+    """Bars (bins, K), each split among the components."""
     floors = np.cumsum(bars, axis=1) - bars
     for k, (floor, bar) in enumerate(zip(floors.T, bars.T, strict=True)):
         ink = colour(k, stage.colours) if tinted else GREY
         ax.stairs(floor + bar, stage.edges, baseline=floor, fill=True, color=ink, alpha=0.3, lw=0)
-    ax.set_ylim(-0.08 * top, top)
+
+
+def density_axis(ax: Axes, stage: Stage, top: float) -> None:
+    """From 0 to `top`, above a strip that is left free for the points."""
+    ax.set_ylim(-(0.2 if stage.handful else 0.08) * top, top)
+    ax.set_yticks([tick for tick in ax.get_yticks() if 0 <= tick <= top])
     ax.axhline(0, color=RULE, linewidth=0.8, zorder=1)
 
 
@@ -119,6 +149,8 @@ def components(ax: Axes, stage: Stage, shapes: Shapes, size: float = 1, pin: boo
         wash: dict[str, Any] = {"color": ink, "alpha": 0.13 * alpha, "linewidth": 0, "zorder": 1}
         if shapes.L is not None and line:
             ax.plot(x, densities[:, k], linewidth=2 * size**0.5, **pen)
+            if stage.handful:
+                ax.fill_between(x, densities[:, k], **wash)
         elif shapes.L is not None and stage.kind == "series":
             ax.axhspan(mu[0] - shapes.L[k, 0, 0], mu[0] + shapes.L[k, 0, 0], **wash)
             ax.axhline(mu[0], linewidth=1.6 * size**0.5, **pen)
@@ -148,7 +180,8 @@ def _badge(ax: Axes, stage: Stage, k: int, mu: Array, alpha: float, size: float,
     ring: Any = {"boxstyle": "circle,pad=0.22", "fc": "white", "ec": colour(k, stage.colours)}
     ring |= {"alpha": alpha, "linewidth": 1.5, "linestyle": ":" if outside else "-"}
     font: Any = {"fontsize": pt(8) * size**0.4, "fontweight": "bold", "color": INK, "alpha": alpha}
-    ax.annotate(str(k), where, ha="center", va="center_baseline", bbox=ring, zorder=6, **font)
+    number = str(numbered(k))
+    ax.annotate(number, where, ha="center", va="center_baseline", bbox=ring, zorder=6, **font)
 
 
 def transitions(ax: Axes, A: Array, colours: Colours) -> None:
@@ -161,7 +194,8 @@ def transitions(ax: Axes, A: Array, colours: Colours) -> None:
     if size >= 5:
         for (j, k), p in np.ndenumerate(A):
             ax.text(k, j, f"{p:.2f}", ha="center", va="center_baseline", color=INK, fontsize=size)
-    ax.set(xticks=range(K), yticks=range(K))
+    ax.set_xticks(range(K), numbered(np.arange(K)))
+    ax.set_yticks(range(K), numbered(np.arange(K)))
     ax.xaxis.tick_top()
     ax.tick_params(length=0, pad=2, labelsize=min(pt(8), height), labelcolor=MUTED)
     title = _("A: from row\nto column") if width * K < pt(80) else _("A: from row to column")
@@ -209,7 +243,8 @@ def tiles(ax: Axes, stage: Stage, shapes: Shapes, shares: Shares | None) -> None
     for k, mu in enumerate(shapes.mu):
         left = 1.15 * k
         show(mu, k, left, 0, 1)
-        ax.text(left + 0.5, 0.04, f"k = {k}", ha="center", va="bottom", color=INK, fontsize=pt(9))
+        heading = f"k = {numbered(k)}"
+        ax.text(left + 0.5, 0.04, heading, ha="center", va="bottom", color=INK, fontsize=pt(9))
         members = [] if shares is None else stage.points[shares.gamma.argmax(axis=1) == k]
         for i, member in enumerate(members[: MEMBERS**2]):
             row, column = divmod(i, MEMBERS)
@@ -232,7 +267,9 @@ def picture(
         return
     if scene.density is not None:
         bars = scene.density[:, None] if shares is None or shares.bars is None else shares.bars
-        histogram(ax, stage, bars, shares is not None, scene.ceiling)
+        histogram(ax, stage, bars, shares is not None)
+    if stage.kind == "line":
+        density_axis(ax, stage, scene.ceiling)
     points(ax, stage, shares, labelled, size)
     components(ax, stage, shapes, size)
 

@@ -2,18 +2,17 @@
 
 import subprocess
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.backends.backend_pdf import PdfPages
+from matplotlib.figure import Figure
 from PIL import Image
 from tqdm import tqdm
 
 from ...text.language import _
-from ..scene.story import Scene
-from .slides import Slide
 from .style import few_colours
 
 TICK = 40  # milliseconds; every frame of a movie lasts a whole number of these
@@ -21,26 +20,38 @@ TICK = 40  # milliseconds; every frame of a movie lasts a whole number of these
 T = TypeVar("T")
 
 
+class Slide(Protocol):
+    """A figure that can be redrawn for any moment of a run."""
+
+    @property
+    def figure(self) -> Figure: ...
+
+    @property
+    def steps(self) -> Sequence[tuple[str, bool]]:
+        """Each frame's phase, and whether anything glides on the way to it."""
+
+    def show(self, i: int, t: float = 1) -> Figure:
+        """Draw the moment a fraction t of the way from frame i − 1 to frame i."""
+
+
 def _progress(items: Iterable[T], total: int, shown: bool) -> Iterable[T]:
     return tqdm(items, _("Drawing"), total, leave=False, unit=_("frame"), disable=not shown)
 
 
-def timeline(scene: Scene) -> list[tuple[int, float, int]]:
+def timeline(slide: Slide) -> list[tuple[int, float, int]]:
     """(frame, t, ticks to hold it): slow enough to read at first, then faster."""
-    moments, last = [], len(scene.frames) - 1
-    for i, frame in enumerate(scene.frames):
+    moments, last = [], len(slide.steps) - 1
+    for i, (phase, moves) in enumerate(slide.steps):
         late = i > 18
         glide, rest = (10, 30) if i <= 4 else (4, 6)
         if late:
             glide, rest = 1, 3
-        # An E step moves the expected places of incomplete rows.
-        moves = frame.step.phase == "M" or (len(scene.stage.holed) > 0 and i > 1)
-        if i > 0 and moves and scene.stage.kind != "blank":
+        if i > 0 and moves:
             fractions = [n / glide for n in range(1, glide)]
             moments += [(i, t * t * (3 - 2 * t), 1) for t in fractions]  # eased at both ends
         if i == last:
             moments.append((i, 1, 70))
-        elif not (late and frame.step.phase == "E"):  # the two captions would only flicker
+        elif not (late and phase == "E"):  # the two captions would only flicker
             moments.append((i, 1, rest))
     return moments
 
@@ -48,7 +59,7 @@ def timeline(scene: Scene) -> list[tuple[int, float, int]]:
 def _film(slide: Slide, dpi: int, progress: bool) -> Iterator[tuple[Image.Image, int]]:
     """A picture for each moment of the timeline, and the ticks to hold it."""
     slide.figure.set_dpi(dpi)
-    canvas, moments = FigureCanvasAgg(slide.figure), timeline(slide.scene)
+    canvas, moments = FigureCanvasAgg(slide.figure), timeline(slide)
     for i, t, ticks in _progress(moments, len(moments), progress):
         slide.show(i, t)
         canvas.draw()
@@ -96,7 +107,7 @@ def write_mp4(path: Path, slide: Slide, progress: bool) -> None:
 
 
 def write_pdf(path: Path, slide: Slide, progress: bool) -> None:
-    count = len(slide.scene.frames)
+    count = len(slide.steps)
     with PdfPages(path) as pdf:
         for i in _progress(range(count), count, progress):
             pdf.savefig(slide.show(i))

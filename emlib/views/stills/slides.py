@@ -72,6 +72,16 @@ class Slide:
         self._divide(floor, top)
         self._fixed = set(self._artists())
 
+    @property
+    def steps(self) -> list[tuple[str, bool]]:
+        """Each frame's phase, and whether anything glides on the way to it."""
+        stage, steps = self.scene.stage, list[tuple[str, bool]]()
+        for i, frame in enumerate(self.scene.frames):
+            # An E step moves only the expected places of incomplete rows.
+            moves = frame.step.phase == "M" or (len(stage.holed) > 0 and i > 1)
+            steps.append((frame.step.phase, moves and stage.kind != "blank"))
+        return steps
+
     def _board_size(self, room: float) -> float:
         """The font size at which every frame's numbers fit beside the picture."""
         sizes = [pt(11)]

@@ -1,7 +1,7 @@
 // The components as SVG: ellipses or bell curves, borders, paths and numbered badges.
 
 import { polyline, svg } from "./dom.js";
-import { colourOf } from "./ink.js";
+import { colourOf, numberOf } from "./ink.js";
 import { mix } from "./numbers.js";
 
 // The 1σ ellipse of Σ = L Lᵀ on the screen: its two radii, and the angle of the first.
@@ -112,7 +112,8 @@ function badge(view, { shapes, failed }, k) {
     opacity: k === failed ? 1 : shapes.opacity[k],
     transform: `translate(${pinned})`,
   };
-  return svg("g", attributes, svg("circle", { r: 0.6 * view.em }), svg("text", {}, String(k)));
+  const number = svg("text", {}, numberOf(view.scene.palette, k));
+  return svg("g", attributes, svg("circle", { r: 0.6 * view.em }), number);
 }
 
 function ring(view, i, name) {

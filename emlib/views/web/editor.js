@@ -3,7 +3,7 @@
 
 import { screenEllipse } from "./components.js";
 import { obey, setAttributes, svg } from "./dom.js";
-import { colourOf } from "./ink.js";
+import { colourOf, numberOf } from "./ink.js";
 import { say } from "./words.js";
 
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -57,7 +57,10 @@ export class Editor {
           color: colourOf(palette, k),
           tabindex: 0,
           role: "application",
-          "aria-label": say(axis == null ? "meanHandle" : "axisHandle", { k, axis: axis + 1 }),
+          "aria-label": say(axis == null ? "meanHandle" : "axisHandle", {
+            k: numberOf(palette, k),
+            axis: axis + 1,
+          }),
         };
         const square = { x: "-0.3em", y: "-0.3em", width: "0.6em", height: "0.6em", rx: "0.12em" };
         const marks = [svg("circle", { r: "0.95em" }), axis == null ? null : svg("rect", square)];

@@ -6,6 +6,8 @@ export const channels = (code) => [1, 3, 5].map((i) => parseInt(code.slice(i, i 
 
 export const colourOf = ({ colours }, k) => colours[k % colours.length];
 
+export const numberOf = ({ first }, k) => String(first + k);
+
 export const markerOf = ({ markers }, k) => markers[k % markers.length];
 
 // Each point's colour (three numbers a point), and its likeliest component.
@@ -24,6 +26,26 @@ export function tint(palette, gamma, n) {
   }
   return { rgb, likeliest };
 }
+
+// A pie at [x, y] that is cut by `shares`, as an SVG path for each slice.
+/** @param {number[]} centre */
+export function slices([x, y], r, shares) {
+  const rim = (turn) => [
+    x - r * Math.sin(2 * Math.PI * turn),
+    y - r * Math.cos(2 * Math.PI * turn),
+  ];
+  const arcTo = (turn) => `A${r} ${r} 0 0 0 ${rim(turn)}`;
+  let end = 0;
+  return Array.from(shares, (share) => {
+    const start = end;
+    end += share;
+    // In two halves, because one arc cannot make a whole circle.
+    return `M${x} ${y}L${rim(start)}${arcTo((start + end) / 2)}${arcTo(end)}Z`;
+  });
+}
+
+// How many earlier values equal the i-th. Tied points are piled up like coins.
+export const pile = (values, i) => values.slice(0, i).filter((x) => x === values[i]).length;
 
 export function swatch(palette, k, fill = colourOf(palette, k)) {
   const d = `${polyline(markerOf(palette, k).map(([x, y]) => [x, -y]))}Z`;

@@ -57,21 +57,25 @@ def _output(view: Json, still: str) -> str:
     )
 
 
-def page(scenes: Mapping[str, Scene], title: str = "") -> str:
-    """The player as an offline page, with a button for each named run."""
+def players(scenes: Mapping[str, Scene], title: str = "") -> Json:
+    """The view for a page of players, with a button for each named run."""
     runs = {str(name): payload(scene, title, _labelled(scene)) for name, scene in scenes.items()}
-    table = words()
-    view = {
+    return {
         "kind": "page",
         "runs": [{"name": name, "scene": scene} for name, scene in runs.items()],
         "mathml": typeset(*(scene.trace.model.notation for scene in scenes.values())),
-        "words": table,
     }
+
+
+def page(view: Json, title: str = "") -> str:
+    """A view as an offline page."""
+    table = words()
+    data = _literal({**view, "words": table})
     return Template((WEB / "page.html").read_text(encoding="utf-8")).substitute(
         language=table["language"],
         title=escape(title or table["pageTitle"]),
         noscript=escape(table["noScript"]),
-        script=f"{script('views.js')}\nmount(document.body, JSON.parse({_literal(view)}));",
+        script=f"{script('views.js')}\nmount(document.body, JSON.parse({data}));",
     )
 
 

@@ -1,7 +1,8 @@
 // The points, and the histogram of one column, on a canvas: there may be thousands.
 
 import { clamp } from "./dom.js";
-import { blank, colourOf, markerOf } from "./ink.js";
+import { blank, colourOf, markerOf, slices } from "./ink.js";
+import { mix } from "./numbers.js";
 
 const stamps = new Map();
 
@@ -26,6 +27,7 @@ function stamp(corners, radius) {
 // The pixels are set here, because filling 2,000 outlines takes a canvas longer than a frame.
 export function paintPoints(view, { from, to, t }) {
   const pen = blank(view.canvas, ...view.size);
+  if (view.handful && !view.labels) return paintPies(view, pen, from.gamma, to.gamma, t);
   const { width, height } = view.canvas;
   const image = pen.createImageData(width, height);
   const [rgba, ratio] = [image.data, devicePixelRatio];
@@ -47,10 +49,28 @@ export function paintPoints(view, { from, to, t }) {
     }
   });
   pen.putImageData(image, 0, 0);
-  if (view.line) {
+  if (view.line && !view.handful) {
     paintBars(view, pen, from.bars, 1 - t);
     paintBars(view, pen, to.bars, t);
   }
+}
+
+// Before the first E step there is no γ, and the points are grey.
+function paintPies(view, pen, from, to, t) {
+  const { stage, palette } = view.scene;
+  const gamma = from && to ? mix([...from], [...to], t) : (to ?? from ?? []);
+  const K = gamma.length / stage.points.length;
+  const paint = (d, colour, opacity) => {
+    Object.assign(pen, { fillStyle: colour, globalAlpha: opacity });
+    pen.fill(new Path2D(d));
+  };
+  const coloured = mix(from ? 1 : 0, to ? 1 : 0, t);
+  view.places.forEach((place, i) => {
+    paint(slices(place, view.radius, [1])[0], palette.grey, 1 - coloured);
+    slices(place, view.radius, gamma.slice(i * K, (i + 1) * K)).forEach((d, k) =>
+      paint(d, colourOf(palette, k), coloured),
+    );
+  });
 }
 
 function paintBars(view, pen, bars, opacity) {

@@ -4,7 +4,7 @@ import { drawAxes, labelWidth, linear } from "./axes.js";
 import { drawComponents } from "./components.js";
 import { clamp, fontSize, html, setAttributes, svg } from "./dom.js";
 import { paintHoles } from "./holes.js";
-import { blank, swatch } from "./ink.js";
+import { blank, pile, swatch } from "./ink.js";
 import { ticks } from "./numbers.js";
 import { drawOwn } from "./own.js";
 import { paintPoints } from "./points.js";
@@ -52,7 +52,9 @@ export class Stage {
     if (!this.ready || stage.kind === "tiles" || stage.kind === "blank") return;
 
     this.line = stage.kind === "line";
-    let [xs, ys] = [stage.limits[0], stage.limits[1] ?? [-0.09 * stage.ceiling, stage.ceiling]];
+    this.handful = this.line && !stage.edges;
+    const floor = -(this.handful ? 0.2 : 0.09) * stage.ceiling;
+    let [xs, ys] = [stage.limits[0], stage.limits[1] ?? [floor, stage.ceiling]];
     this.series = stage.kind === "series";
     const n = stage.points.length;
     if (this.series) [xs, ys] = [[stage.first - 0.02 * n, stage.first + 1.07 * n], xs];
@@ -91,6 +93,12 @@ export class Stage {
     });
     if (this.series) this.axes.append(thread(this));
     this.radius = em * clamp((this.series ? 3.6 : 3.2) / Math.sqrt(n), 0.14, 0.3);
+    if (this.handful) {
+      this.radius = Math.min(0.8 * em, 0.05 * h);
+      this.places.forEach((place, i) => {
+        place[1] = box.bottom - this.radius * (1.2 + 0.5 * pile(stage.points.flat(), i));
+      });
+    }
   }
 
   // On a line, the points lie in a strip under the histogram.

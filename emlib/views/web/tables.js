@@ -1,7 +1,7 @@
 // The numbers behind the picture: the parameters, and one point's E step.
 
 import { html } from "./dom.js";
-import { colourOf, swatch } from "./ink.js";
+import { colourOf, numberOf, swatch } from "./ink.js";
 import { along, fixed, fromLog, significant } from "./numbers.js";
 import { say } from "./words.js";
 
@@ -13,7 +13,7 @@ function table(palette, columns, K, footer) {
   );
   const rows = Array.from({ length: K }, (_, k) => {
     const cells = columns.map(({ cell }) => html("td", {}, cell(k)));
-    return row([swatch(palette, k), String(k)], cells);
+    return row([swatch(palette, k), numberOf(palette, k)], cells);
   });
   const totals = footer?.map((text) => html("td", {}, text));
   return html("table", {}, row("k", heads), rows, totals && row("", totals, { class: "em-total" }));
@@ -51,7 +51,7 @@ export function besideTable({ palette }, { table: rows, shapes: { A }, phase }) 
   const shade = (j, k) =>
     `background: color-mix(in srgb, ${colourOf(palette, k)} ${60 * A[j][k]}%, transparent)`;
   const columns = A.map((_, k) => ({
-    head: say("to", { k }),
+    head: say("to", { k: numberOf(palette, k) }),
     cell: (j) =>
       html("span", { class: "em-move", style: shade(j, k) }, fixed(A[j][k], A.length > 4 ? 2 : 3)),
     changed,

@@ -2,6 +2,7 @@
 
 import { drawAxes, labelWidth, linear } from "./axes.js";
 import { clamp, fontSize, html, polyline, svg } from "./dom.js";
+import { pile, slices } from "./ink.js";
 import { fixed, mix, ticks } from "./numbers.js";
 import { Session } from "./session.js";
 import { Transport } from "./transport.js";
@@ -28,6 +29,7 @@ function moment(scene, from, to, t) {
     mu: mix(a.mu, b.mu, t),
     bound: mix(scene.bounds[i], scene.bounds[j], t),
     bars: mix(scene.bars[i], scene.bars[j], t),
+    gamma: scene.pies && mix(scene.pies.gamma[i], scene.pies.gamma[j], t),
     chosen: mix(Math.sign(from), Math.sign(to), t), // 0 until there is a q
     passed: t === 1 ? j : Math.max(i, j),
   };
@@ -68,23 +70,46 @@ function drawCurves(scene, { box, x, y }, now) {
   ];
 }
 
-function drawData(scene, { x, y }, now) {
-  const { edges, colours } = scene;
-  const bars = now.bars.flatMap((shares, b) => {
+// Component k's colour, which is grey until there is a q.
+const inkOf = ({ colours, grey }, now, k) =>
+  `fill: color-mix(in srgb, ${colours[k]} ${100 * now.chosen}%, ${grey})`;
+
+function drawBars(scene, { x, y }, now) {
+  return now.bars.flatMap((shares, b) => {
     let base = 0;
     return shares.map((share, k) => {
-      const [left, right] = [x(edges[b]) + 0.5, x(edges[b + 1]) - 0.5];
+      const [left, right] = [x(scene.edges[b]) + 0.5, x(scene.edges[b + 1]) - 0.5];
       const d = `M${left} ${y(base)}H${right}V${y((base += share))}H${left}z`;
-      const fill = `color-mix(in srgb, ${colours[k]} ${100 * now.chosen}%, ${scene.grey})`;
-      return svg("path", { class: "em-bar", d, style: `fill: ${fill}` });
+      return svg("path", { class: "em-bar", d, style: inkOf(scene, now, k) });
     });
   });
+}
+
+function drawPies(scene, { box, x, y }, now) {
+  const radius = (box.bottom - y(0)) / 2.4;
+  return scene.pies.x.flatMap((at, n) => {
+    const centre = [x(at), box.bottom - radius * (1.2 + 0.5 * pile(scene.pies.x, n))];
+    return slices(centre, radius, now.gamma[n]).map((d, k) =>
+      svg("path", { class: "em-pie", d, style: inkOf(scene, now, k) }),
+    );
+  });
+}
+
+// The heights that the panel of the data spans. Pies have a strip under the curves.
+function dataHeights({ pies, bars, steps, sd }) {
+  if (!pies) return [0, 1.05 * Math.max(...bars[0].map((bar) => bar.reduce((a, b) => a + b)))];
+  const top = Math.max(...steps.flatMap(({ pi }) => pi.map((p, k) => p * normal(0, 0, sd[k]))));
+  return [-0.45 * top, 1.05 * top];
+}
+
+function drawData(scene, panel, now) {
+  const { x, y } = panel;
   const places = Array.from({ length: 241 }, (_, i) => mix(x.limits[0], x.limits[1], i / 240));
-  const components = colours.map((stroke, k) => {
+  const components = scene.colours.map((stroke, k) => {
     const points = places.map((at) => [x(at), y(now.pi[k] * normal(at, now.mu[k], scene.sd[k]))]);
     return svg("path", { class: "em-part", d: polyline(points), stroke });
   });
-  return [...bars, ...components];
+  return [...(scene.pies ? drawPies : drawBars)(scene, panel, now), ...components];
 }
 
 export class Stepper {
@@ -116,13 +141,20 @@ export class Stepper {
     const sum = [say("likelihood"), total, `= ${say("lowerBound")}`, bound, `+ ${say("gap")}`, gap];
     const restart = html("div", { class: "em-restart" }, say("restart"), slider);
     root.append(html("p", {}, sum), picture, restart, this.caption, this.transport.element);
+    if (!ask) {
+      // A page of its own, which has no Python to work out another start.
+      restart.remove();
+      root.classList.add("em-page");
+      root.prepend(html("h1", {}, view.title));
+      root.focus();
+    }
 
     this.session = new Session(root, ask, view.reply, ({ scene }) => this.load(scene));
     this.session.draw();
     picture.addEventListener("click", ({ clientX, clientY }) => {
       const at = new DOMPoint(clientX, clientY).matrixTransform(picture.getScreenCTM().inverse());
       const { box, x } = this.curves;
-      if (at.y <= box.bottom) this.session.request({ at: x.invert(at.x) });
+      if (ask && at.y <= box.bottom) this.session.request({ at: x.invert(at.x) });
     });
     // The same from the keyboard. Here the arrow keys are the slider's, not the run's.
     slider.addEventListener(
@@ -155,10 +187,9 @@ export class Stepper {
     const left = labelWidth(yTicks, em) + 0.6 * em;
     const right = Math.max(picture.clientWidth - 0.8 * em, left + em);
     const box = (top, bottom) => ({ left, right, top: top * em, bottom: bottom * em });
-    const tallest = Math.max(...scene.bars[0].map((shares) => shares.reduce((a, b) => a + b)));
     const xs = [scene.grid[0], scene.grid.at(-1)];
     this.curves = panel(box(0.4, 21), em, [xs, scene.symbol], [scene.heights, yTicks]);
-    this.data = panel(box(24.3, 30.2), em, [scene.span, scene.column], [[0, 1.05 * tallest], []]);
+    this.data = panel(box(24.3, 30.2), em, [scene.span, scene.column], [dataHeights(scene), []]);
     picture.replaceChildren(...this.curves.parts, ...this.data.parts);
   }
 

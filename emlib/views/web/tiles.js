@@ -1,6 +1,6 @@
 // Data that are pictures: each centre as a large tile, above pictures that it is responsible for.
 
-import { channels, colourOf } from "./ink.js";
+import { channels, colourOf, numberOf } from "./ink.js";
 
 const MEMBERS = 4; // rows and columns of small pictures under each centre
 
@@ -36,7 +36,7 @@ export function drawTiles(pen, area, em, { stage, palette }, { shapes, from, to,
   shapes.mu.forEach((mu, k) => {
     const [x, cell] = [margin + 1.12 * size * k, size / MEMBERS];
     Object.assign(pen, { globalAlpha: shapes.opacity[k], fillStyle: ink });
-    pen.fillText(`k = ${k}`, x + size / 2, top - 0.5 * em);
+    pen.fillText(`k = ${numberOf(palette, k)}`, x + size / 2, top - 0.5 * em);
     tile(mu, k, x, top, size);
     const members = [...stage.points.keys()].filter(
       (i) => shares.gamma && shares.likeliest[i] === k,

@@ -1,4 +1,4 @@
-// The words on the screen all come from Python, in one table: emlib/text/browser.py.
+// The words on the screen all come from Python, in one table: wording.py.
 
 let wordTable = {};
 

@@ -2,19 +2,14 @@
 
 import json
 
-import numpy as np
-from matplotlib.figure import Figure
-
 from ...data.dataset import Data
 from ...gmm import GMM
 from ...text.language import _
 from ..scene.climb import Climb
-from ..scene.palette import colour
 from ..stepper import Stepper
-from ..stills.style import INK, MUTED, Lettered, grid, png
+from ..stills.bounds import BoundSlide
+from ..stills.style import png
 from .widget import Live
-
-BOUND, GAP = colour(6), colour(4)
 
 
 class Tangents(Live):
@@ -38,7 +33,7 @@ class Tangents(Live):
         self._receive({"id": None, "request": json.dumps(self._logic.setting)})
 
     def still(self) -> bytes:
-        return png(_still(self.climb), dpi=100)
+        return png(BoundSlide(self.climb, size=(7.2, 3.9)).still(), dpi=100)
 
     def __repr__(self) -> str:
         text = _("Tangent bounds in {symbol}. Run the cell to step along them.")
@@ -52,24 +47,3 @@ def tangents(X: Data, start: GMM, parameter: str = "mu", component: int = 0) -> 
     `start` is held still. Click the curve to start from another value.
     """
     return Tangents(Stepper(X, start, parameter, component))
-
-
-def _still(climb: Climb) -> Figure:
-    fig, ax = grid(Lettered(figsize=(7.2, 3.9), layout="constrained"))
-    ax.plot(climb.grid, climb.objective, color=INK, lw=2, label=_("log-likelihood ℓ"))
-    for i, (old, new) in enumerate(zip(climb.path[:6], climb.path[1:], strict=False)):
-        bound = climb.bounds[i]
-        along = (climb.grid >= min(old, new)) & (climb.grid <= max(old, new))
-        gap = [np.interp(new, climb.grid, curve) for curve in (bound, climb.objective)]
-        labels = (
-            [_("bounds"), _("M: to the top of the bound"), _("E: close the gap")]
-            if i == 0
-            else [""] * 3
-        )
-        ax.plot(climb.grid, bound, color=BOUND, lw=1, alpha=0.5, label=labels[0])
-        ax.plot(climb.grid[along], bound[along], color=BOUND, lw=2.5, label=labels[1])
-        ax.plot([new, new], gap, color=GAP, lw=2.5, label=labels[2])
-    ax.plot(climb.path, climb.trace.objectives, "o", color=INK, ms=4)
-    ax.set(xlim=climb.grid[[0, -1]], ylim=climb.heights, xlabel=climb.free.symbol)
-    fig.legend(frameon=False, fontsize=9, labelcolor=MUTED, loc="outside upper center", ncols=4)
-    return fig
