@@ -29,7 +29,7 @@ def _label(ax: Axes, text: str, at: Any, offset: tuple[int, int], tint: str = IN
     if offset[0]:
         side = "left" if offset[0] > 0 else "right"
     text_at: dict[str, Any] = {"textcoords": "offset points", "ha": side, "va": "center"}
-    ax.annotate(text, at, offset, color=tint, fontsize=11, arrowprops=line, **text_at)
+    ax.annotate(text, at, offset, color=tint, fontsize=10, arrowprops=line, **text_at)
 
 
 def one_iteration(X: Data, start: GMM) -> Axes:
@@ -39,15 +39,15 @@ def one_iteration(X: Data, start: GMM) -> Axes:
     before, after = run.trace.objectives[:2]
     top = np.interp(new, run.grid, run.bounds[0])
     move, gain = abs(new - old), after - before
-    ax = figure(size=(7.2, 3.8))[1]
-    ax.plot(run.grid, run.objective, color=INK, lw=2, label=_("log-likelihood"))
+    ax = figure(size=(6.4, 3.8))[1]
+    ax.plot(run.grid, run.objective, color=INK, lw=2, label=_("log-likelihood ℓ"))
     ax.plot(run.grid, run.bounds[0], color=BOUND, lw=2, label=_("lower bound"))
     ax.plot([new, new], [top, after], color=GAP, lw=3)
     ax.plot([old, new], [before, after], "o", color=INK)
     ax.plot(new, top, "o", color=BOUND)
-    _label(ax, _("1. The E step builds a\nbound that touches here"), (old, before), (-8, 62))
+    _label(ax, _("1. The E step\nbuilds a bound\nthat touches"), (old, before), (-1, 62))
     _label(ax, _("2. The M step\ngoes to its top"), (new, top), (0, -45), BOUND)
-    _label(ax, _("3. The log-likelihood\nrises even more"), (new, (top + after) / 2), (35, 0), GAP)
+    _label(ax, _("3. ℓ rises\neven more"), (new, (top + after) / 2), (16, 0), GAP)
     ax.set(xlim=(old - 2.2 * move, old + 3.6 * move), ylim=(before - gain, before + 2.7 * gain))
     ax.set(xlabel=_("one mean of a mixture"), ylabel=_("log-likelihood"))
     ax.legend(frameon=False, loc="upper left")

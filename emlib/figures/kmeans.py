@@ -80,7 +80,7 @@ def softness(mu: Array, epsilon: float, hard: Trace[kmeans.Centres]) -> Figure:
 
 def contest(fits: Mapping[str, tuple[Trace[Any], Trace[Any]]]) -> Figure:
     """A column for each labelled data set, with one fit above another."""
-    fig, axes = plot.figure(len(fits), 2, size=(9, 5.2), squeeze=False)
+    fig, axes = plot.figure(len(fits), 2, size=(9, 5.6), squeeze=False)
     for column, (name, pair) in zip(axes.T, fits.items(), strict=True):
         X = pair[0].data.X
         x, y = (X.min(axis=0) + X.max(axis=0)) / 2
@@ -89,7 +89,7 @@ def contest(fits: Mapping[str, tuple[Trace[Any], Trace[Any]]]) -> Figure:
             plot.mixture(trace, ax=ax)
             wrong = compare_labels(trace).misassigned
             score = _("{model}: {n} wrong").format(model=_(trace.model.notation.name), n=wrong)
-            marks.title(ax, f"{name}\n{score}" if ax is column[0] else score)
+            marks.title(ax, f"{name}\n{score}")
             ax.set(xlim=(x - half, x + half), ylim=(y - half, y + half), aspect="equal")
             ax.set_axis_off()
     return fig
