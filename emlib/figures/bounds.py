@@ -28,8 +28,8 @@ def _label(ax: Axes, text: str, at: Any, offset: tuple[int, int], tint: str = IN
     side = "center"
     if offset[0]:
         side = "left" if offset[0] > 0 else "right"
-    text_at: dict[str, Any] = {"textcoords": "offset points", "ha": side, "va": "center"}
-    ax.annotate(text, at, offset, color=tint, fontsize=10, arrowprops=line, **text_at)
+    label = ax.annotate(text, at, offset, textcoords="offset points", arrowprops=line)
+    label.set(color=tint, fontsize=10, ha=side, va="center")
 
 
 def one_iteration(X: Data, start: GMM) -> Axes:
@@ -62,8 +62,10 @@ def _bound(rho: Array, share: ArrayLike) -> Array:
 
 def jensen_at(rho: Array, shares: Sequence[float]) -> Figure:
     """The chord between the ratios ρ_k / q_k for the last of `shares`, and L for all of them."""
-    q, total = np.array([shares[-1], 1 - shares[-1]]), rho.sum()
-    ratios, log_p, bounds = rho / q, np.log(total), _bound(rho, shares)
+    q = np.array([shares[-1], 1 - shares[-1]])
+    total, log_p = rho.sum(), np.log(rho.sum())
+    bounds = _bound(rho, shares)
+    ratios = rho / q
     fig, (left, right) = marks.page(2, 1, (8.6, 3.6), sharey=True, width_ratios=[3, 2])
     u = np.linspace(0.2, 3.3, 200) * total
     left.plot(u, np.log(u), color=MUTED, lw=1.5)
@@ -109,8 +111,9 @@ def one_point(rho: ArrayLike) -> Axes:
     ax.fill_between(share, bound, log_p, color=GAP, alpha=0.18, lw=0, label=_("KL gap"))
     ax.plot(share, bound, color=BOUND, lw=2, label=_("lower bound"))
     ax.plot([0, 1], [log_p, log_p], color=INK, lw=2, label="ln p(x)")
-    ax.plot(rho[0] / rho.sum(), log_p, "o", color=INK)
-    _label(ax, _("q is the posterior"), (rho[0] / rho.sum(), log_p), (14, 16))
+    touch = (rho[0] / rho.sum(), log_p)
+    ax.plot(*touch, "o", color=INK)
+    _label(ax, _("q is the posterior"), touch, (14, 16))
     ax.set(xlim=(0, 1), xlabel=_("q₁, the probability that q gives to the first component"))
     ax.set_ylim(top=log_p + 0.2 * np.ptp(bound))
     ax.legend(frameon=False, loc="lower center", reverse=True)
@@ -144,7 +147,7 @@ def race(X: Data, start: GMM, paths: Mapping[str, Sequence[float]]) -> Figure:
         ax.plot(run.grid, run.objective, color=MUTED, lw=1.2)
         ax.plot(path, heights, ".-", color=BOUND if name == "EM" else colour(0), lw=1, ms=8)
         ax.plot(path[-1], heights[-1], "o", color=INK, mfc="none", ms=11)
-        ax.set_title(name, loc="left", fontsize=10, color=INK)
+        marks.title(ax, name)
         ax.set(xlim=run.grid[[0, -1]], xlabel=run.free.symbol, ylabel=_("log-likelihood"))
         ax.label_outer()
     return fig

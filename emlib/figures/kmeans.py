@@ -49,7 +49,8 @@ def palettes(image: NDArray[np.uint8], fits: Mapping[int, Trace[kmeans.Centres]]
         ax.imshow((fit.gamma @ colours).reshape(image.shape), interpolation="nearest")
         marks.title(ax, f"K = {K}")
         strip = ax.inset_axes((0, -0.12, 1, 0.08), xticks=[], yticks=[], frame_on=False)
-        strip.imshow(colours[None, colours.sum(axis=1).argsort()], aspect="auto")
+        dark_to_light = colours[colours.sum(axis=1).argsort()]
+        strip.imshow(dark_to_light[None], aspect="auto")
     axes[-1].imshow(image, interpolation="nearest")
     marks.title(axes[-1], _("original"))
     for ax in axes:
@@ -62,7 +63,8 @@ def softness(mu: Array, epsilon: float, hard: Trace[kmeans.Centres]) -> Figure:
 
     The shading deepens where a responsibility passes 0.6, 0.9 and 0.99.
     """
-    soft = gmm.GMM(np.full(len(mu), 1 / len(mu)), mu, [epsilon * np.eye(2)] * len(mu))
+    K = len(mu)
+    soft = gmm.GMM(np.full(K, 1 / K), mu, [epsilon * np.eye(2)] * K)
     fig, (left, right) = marks.page(2, 1, (8.4, 3.3))
     plot.mixture(hard, ax=right)
     plot.mixture(hard.data, soft, ax=left)

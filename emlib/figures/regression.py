@@ -93,8 +93,10 @@ def climb(
 def _curve(ax: Axes, x: Array, t: Array, basis: Basis, m: Array, S: Array, beta: float) -> None:
     """The readings, the curve whose weights are m, and two standard deviations of a new reading."""
     fine = np.linspace(x.min(), x.max(), 200)
-    Phi, margin = basis(fine), 0.25 * np.ptp(t)
-    y, sd = Phi @ m, np.sqrt((Phi @ S * Phi).sum(axis=1) + 1 / beta)  # (3.58), (3.59)
+    Phi = basis(fine)
+    y = Phi @ m  # (3.58)
+    sd = np.sqrt((Phi @ S * Phi).sum(axis=1) + 1 / beta)  # (3.59)
+    margin = 0.25 * np.ptp(t)
     ax.fill_between(fine, y - 2 * sd, y + 2 * sd, alpha=0.18, linewidth=0)
     ax.plot(fine, y, linewidth=2)
     ax.plot(x, t, "o", color=plot.INK, markersize=4)

@@ -10,28 +10,27 @@ from ..examples import PROBLEMS
 from ..exercise import Exercise, Pick, Slips, Trap
 
 HINTS = {
-    "ink_only": "Only the pixels that are on count as evidence, so a prototype with ink everywhere "
-    "beats all the others. In (9.44) a pixel that is off contributes a factor 1 − μ.",
-    "swapped": "The two factors of (9.44) are the wrong way round: μ is the probability that a "
-    "pixel is on.",
-    "pixels_added": "The pixels' probabilities are added. Within a component they are "
-    "independent, so (9.44) multiplies them.",
-    "no_weights": "The mixing weights are missing. In (9.56), π_k is the prior probability of "
-    "component k.",
+    "ink_only": "Only the pixels that are on are counted, so a prototype that is black all over "
+    "beats all the others. A pixel that is off contributes a factor of 1 − μ.",
+    "swapped": "The factors μ and 1 − μ are the wrong way round: μ is the probability that a pixel "
+    "is on.",
+    "pixels_added": "The pixels' probabilities are added. Within a component the pixels are "
+    "independent, so their probabilities are multiplied.",
+    "no_weights": "The mixing weights are missing. Multiply each component's probability by its "
+    "π_k before you divide by the total.",
     "wrong_axis": "Each column sums to 1. In (9.56) the denominator sums over the components, so "
     "each row does.",
-    "mu_no_prior": "The means are those of maximum likelihood, (9.59). The beta prior adds "
-    "imaginary patterns to the real ones.",
-    "mu_posterior_mean": "The means count a imaginary ones and b imaginary zeros, which gives the "
-    "posterior's mean. The M step finds its peak: look at the exponents of the beta density.",
-    "mu_total": "The means have the right numerator and the wrong denominator. The denominator "
-    "counts every pattern once, real or imaginary, whether the pixel is on or off.",
-    "pi_no_prior": "The weights are those of maximum likelihood, (9.60). The Dirichlet prior adds "
-    "imaginary members to each component.",
-    "pi_posterior_mean": "The weights count α imaginary members, which gives the posterior's mean. "
-    "The M step finds its peak: look at the exponents of the Dirichlet density.",
-    "pi_total": "The weights do not sum to 1. Each of the K components gains imaginary members, "
-    "and the denominator counts them all.",
+    "mu_no_prior": "The prototypes ignore the prior. It adds to both counts: the pictures that "
+    "have a pixel on, and those that have it off.",
+    "mu_posterior_mean": "The prototypes add a and b to the two counts, which gives the "
+    "posterior's mean. The M step finds its peak: look at the exponents in the beta prior.",
+    "mu_total": "The prototypes have the right numerator and the wrong denominator. It should be "
+    "the sum of the two counts, on and off, with what the prior adds to each.",
+    "pi_no_prior": "The weights ignore the prior. It adds the same amount to every N_k.",
+    "pi_posterior_mean": "The weights add α to each N_k, which gives the posterior's mean. The M "
+    "step finds its peak: look at the exponents in the Dirichlet prior.",
+    "pi_total": "The weights do not sum to 1. The prior adds to all K counts, so the denominator "
+    "must include all K additions.",
 }
 
 
@@ -76,8 +75,8 @@ LONG = Trap(
 )
 CERTAIN = Trap(
     "zero_log_zero",
-    "It fails when a prototype has a pixel of exactly 0 or 1, as the fitted digits do. 0 ln 0 "
-    "should count as 0, but NumPy makes it NaN. `scipy.special.xlogy` gets it right.",
+    "It fails when a prototype has a pixel of exactly 0 or 1, as the fitted digits do. NumPy makes "
+    "0 × ln 0 NaN. Choose μ or 1 − μ with `np.where`, and then take the logarithm.",
     (np.array([[0.0, 1, 1]]), np.array([0.4, 0.6]), np.array([[0, 1, 0.5], [0.2, 0.7, 0.9]])),
 )
 

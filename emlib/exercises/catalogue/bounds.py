@@ -11,26 +11,27 @@ from ..examples import PROBLEMS, SMALL
 from ..exercise import Exercise, Pick, Slips, Trap, rightly
 
 HINTS = {
-    "reversed": "This is KL(p ‖ q), with the two distributions exchanged. It too is zero only "
-    "where they agree, but it is not the gap: (9.72) is an average under q.",
-    "sign": "The sign is reversed, so the gap is never positive. Look at which way up the ratio "
-    "is in (9.72), and at the sign in front.",
+    "reversed": "This is KL(p ‖ q), with the two distributions exchanged. The gap, (9.72), is an "
+    "average under q, and has q on top of the ratio.",
+    "sign": "The sign is reversed, so the gap is never positive. Check which way up your ratio is: "
+    "the gap, (9.72), divides q by the posterior.",
     "joint": "q is compared with the joint probability, as in the bound (9.71). The gap, (9.72), "
     "compares it with the posterior.",
-    "cross_entropy": "The term in ln q is missing, so the gap is not zero when q is the posterior. "
-    "(9.72) has the logarithm of a ratio.",
-    "unweighted": "The logarithms are added with equal weights. (9.72) is an average under q.",
+    "cross_entropy": "The term in ln q is missing, so the result is not zero when q is the "
+    "posterior. The gap, (9.72), has the logarithm of a ratio.",
+    "unweighted": "The logarithms are added with equal weights. The gap, (9.72), weights each by "
+    "q.",
     "mean_not_total": "This is a mean. The gap for all the data is the total over the points.",
-    "old_count": "The move is divided by the old count. A mean's divisor is the total of the "
-    "weights that are in it now: find the new count first.",
-    "old_divisor": "The new weighted sum is right, but it is divided by the old count. A mean's "
-    "divisor is the total of the weights that are in it now.",
+    "old_count": "The move is divided by the old count. Find the new count first, and divide by "
+    "that.",
+    "old_divisor": "The new weighted sum is right, but it is divided by the old count. Divide it "
+    "by the new count.",
     "not_removed": "The point's new responsibilities are added, but its old ones are still in the "
     "sums, so it counts twice. Only the change matters.",
     "change_sign": "The change in responsibility has the wrong sign: a component that gains a "
     "share of the point moves away from it.",
-    "not_centred": "The mean moves along x, and not towards it. When the count changes, the old "
-    "mean's own weight changes too.",
+    "not_centred": "The mean moves by a multiple of x. To move towards the point, it must move by "
+    "a multiple of x − μ.",
     "stale_count": "The counts come back as they went in. They change too, since N_k is a "
     "sum of responsibilities.",
 }

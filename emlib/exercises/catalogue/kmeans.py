@@ -10,22 +10,22 @@ from ..examples import PROBLEMS
 from ..exercise import Exercise, Pick, Slips, Trap
 
 HINTS = {
-    "farthest": "Each point goes to its farthest centre. (9.2) asks for the least distance.",
-    "city_block": "Distance is measured by adding the sizes of the differences. (9.1) adds their "
-    "squares, and the two do not always agree on which centre is nearest.",
+    "farthest": "Each point goes to its farthest centre. It should go to the nearest.",
+    "city_block": "The sizes of the differences are added. K-means adds their squares, and the two "
+    "do not always agree on which centre is nearest.",
     "summed_first": "The differences are added up before they are squared, so a positive one can "
     "cancel a negative one. Square each, and then add.",
-    "wrong_axis": "It finds the nearest point for each centre. (9.2) finds the nearest centre for "
-    "each point.",
+    "wrong_axis": "It finds the nearest point for each centre. The E step, (9.2), finds the "
+    "nearest centre for each point.",
     "old_count": "The step is divided by the count before this point joined. The centre becomes "
     "the mean of all its points only if the new one is counted too.",
     "total_count": "The step is divided by the number of points in all the clusters. Each centre "
     "is the mean of its own points, so it has its own count.",
-    "full_step": "The centre jumps all the way to the new point, and forgets the earlier ones. "
-    "In (9.5) it moves a fraction η of the way.",
-    "away": "The centre moves away from the point. In (9.5) it moves along x − μ.",
+    "full_step": "The centre jumps all the way to the new point, so the earlier points no longer "
+    "count. The update, (9.5), moves it only a fraction η of the way.",
+    "away": "The centre moves away from the point. The update, (9.5), moves it along x − μ.",
     "all_move": "Every centre moves. Only the nearest one has gained a point.",
-    "not_counted": "The centres are right, but the winner's count has not gone up.",
+    "not_counted": "The centres are right, but the nearest centre's count has not gone up.",
 }
 
 

@@ -9,22 +9,22 @@ from ..examples import PROBLEMS
 from ..exercise import Exercise, Mistake, Pick, Slips, rightly
 
 HINTS = {
-    "alpha_no_variance": "α treats the posterior mean as if it were the weight itself. The "
-    "expectation of w² is the squared mean plus the variance: see (9.67).",
-    "alpha_shared": "Every weight gets the same α, as in (9.63). Here each has its own, (9.67).",
+    "alpha_no_variance": "α treats the posterior mean as if it were the weight itself. The mean of "
+    "w² is the squared mean plus the variance.",
+    "alpha_shared": "Every weight gets the same α, as in the lesson. Here each has its own.",
     "alpha_whole_trace": "Each α_i uses the whole trace of S. The variance of one weight is one "
-    "entry of the diagonal: see (9.67).",
+    "entry of the diagonal.",
     "alpha_variance": "α comes out as a variance. It is a precision, the reciprocal of one.",
     "beta_no_variance": "β uses only the residuals of the posterior mean. The expected squared "
     "residual has a second term, a trace, for the uncertainty in w.",
     "beta_weight_trace": "β adds the trace of S, which is the uncertainty in the weights. It needs "
     "the uncertainty in the curve's heights Φw, whose covariance is not S.",
-    "beta_count": "β counts the M weights. The noise is measured on the N readings.",
+    "beta_count": "β uses M, the number of weights. The noise is averaged over the N readings.",
     "beta_variance": "β comes out as a variance. It is a precision, the reciprocal of one.",
     "mean_no_beta": "The posterior mean lacks its factor β: see (3.53).",
     "precision_no_beta": "The posterior precision lacks the factor β in its data term: see (3.54).",
     "alpha_broadcast": "α is added to every row of the posterior precision. It belongs on the "
-    "diagonal only.",
+    "diagonal only, so use `np.diag`.",
 }
 
 

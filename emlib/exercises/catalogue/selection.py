@@ -22,19 +22,18 @@ HINTS = {
     "diagonal_only": "Only the variances are counted. A full Σ_k also has a covariance for each "
     "pair of columns.",
     "one_covariance": "Only one covariance matrix is counted. Each component has its own.",
-    "mean_not_total": "The log-likelihood is a mean over the points. BIC weighs the total against "
-    "the penalty.",
-    "not_doubled": "The log-likelihood is not doubled. The factor of −2 multiplies both terms of "
-    "(4.139).",
+    "mean_not_total": "The log-likelihood is averaged over the points. BIC uses the total.",
+    "not_doubled": "The log-likelihood is not doubled. BIC is −2 ℓ plus the penalty.",
     "entries_not_rows": "The penalty takes the logarithm of the number of entries in X. N is the "
     "number of rows.",
     "aic": "The penalty is 2 for each parameter, which is AIC. In BIC the penalty grows with N.",
     "log_base": "The penalty's logarithm has the wrong base. It is ln N.",
-    "book_scale": "This is on the scale of (4.139), where higher is better. Multiply it by −2.",
+    "book_scale": "This is PRML's form of the score, (4.139), for which higher is better. Multiply "
+    "it by −2.",
     "penalty_sign": "The penalty is subtracted, so parameters are rewarded. Lower is better, so "
     "they must add to the score.",
-    "unweighted": "The components' covariances are averaged with equal weights. One that holds "
-    "more of the points is more evidence about the shared shape.",
+    "unweighted": "The components' covariances are averaged with equal weights. A component with "
+    "more of the points should count for more.",
     "summed": "The components' covariances are added up, so the result grows with K. It should be "
     "an average, in which every point counts equally.",
     "overall_mean": "Deviations are measured from the mean of all the data, so the distance "
