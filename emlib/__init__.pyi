@@ -18,6 +18,7 @@ from .demo import iris_demo as iris_demo
 from .density import gaussian as gaussian
 from .density import log_gaussian as log_gaussian
 from .em import Model as Model
+from .exercises.by_hand.problem import practice as practice
 from .exercises.checker import check as check
 from .exercises.debugging.diagnose import diagnose as diagnose
 from .exercises.debugging.replay import replay as replay

@@ -12,8 +12,8 @@ from .numbering import numbered
 
 Rows = Sequence[Sequence[str]]  # the first row is the header; a cell may have several lines
 
-LOWERED = str.maketrans("0123456789nk", "₀₁₂₃₄₅₆₇₈₉ₙₖ")
-RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
+LOWERED = str.maketrans("0123456789nkij", "₀₁₂₃₄₅₆₇₈₉ₙₖᵢⱼ")
+RAISED = str.maketrans("0123456789-T", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ᵀ")
 
 
 def subscript(*indices: int) -> str:

@@ -16,7 +16,17 @@ TEX = {
     "γ": r"\gamma", "π": r"\pi", "μ": r"\mu", "Σ": r"\Sigma", "ℓ": r"\ell",
     "‖": r"\|", "−": "-", "×": r"{\times}", "∞": r"\infty", "≠": r"\ne", "…": r"\dots",
     "∑": r"\sum\nolimits", "ln": r"\ln", "min": r"\min\nolimits", "N(": r"\mathcal{N}(",
+    "σ": r"\sigma", "Δ": r"\Delta", "ℒ": r"\mathcal{L}", "exp": r"\exp",
+    "arg": r"\arg", "KL": r"\mathrm{KL}", "BIC": r"\mathrm{BIC}", " | ": r" \mid ",
+    "□": r"\rule{0pt}{4ex}\rule[-0.5ex]{4em}{0.4pt}",
 }  # fmt: skip
+MATRIX = re.compile(r"\[(\S+) (\S+); (\S+) (\S+)\]")  # [a b; c d]
+MATRIX_HTML = (
+    '<span style="display:inline-block;vertical-align:middle;text-align:center;padding:0 0.3em;'
+    'border:solid;border-width:0 1px;border-radius:0.4em">'
+    r'<span style="display:inline-block">\1<br>\3</span>&emsp;'
+    r'<span style="display:inline-block">\2<br>\4</span></span>'
+)
 
 
 class Part(NamedTuple):
@@ -80,7 +90,7 @@ class Blackboard:
             body.append(across(escape(part.does), "padding-top:1em;font-style:italic"))
             body += [_html_row(row, "td") for row in part.rows]
             for line in part.results:
-                body.append(across("&emsp;&emsp;".join(map(_html, line)), "font-weight:bold"))
+                body.append(across("&emsp;&emsp;".join(map(as_html, line)), "font-weight:bold"))
         return (
             f'<div style="overflow-x:auto"><p>{escape(self.title)}</p><table style="margin-left:0">'
             f"<thead>{_html_row(self.head[0], 'th')}</thead><tbody>{''.join(body)}</tbody>"
@@ -90,24 +100,29 @@ class Blackboard:
 
 def _scripts(formula: str, lowered: str, raised: str) -> str:
     """Put each run of subscripts, and each of superscripts, into its template."""
-    formula = re.sub("[₀-₉ₙₖ]+", lambda run: lowered % run[0].translate(ORDINARY), formula)
-    return re.sub("[⁰¹²³⁴-⁹⁻]+", lambda run: raised % run[0].translate(ORDINARY), formula)
+    formula = re.sub("[₀-₉ₙₖᵢⱼ]+", lambda run: lowered % run[0].translate(ORDINARY), formula)
+    return re.sub("[⁰¹²³⁴-⁹⁻ᵀ]+", lambda run: raised % run[0].translate(ORDINARY), formula)
 
 
-def _html(formula: str) -> str:
-    return _scripts(escape(formula), "<sub>%s</sub>", "<sup>%s</sup>")
+def as_html(formula: str) -> str:
+    return MATRIX.sub(MATRIX_HTML, _scripts(escape(formula), "<sub>%s</sub>", "<sup>%s</sup>"))
 
 
 def _html_row(row: list[str], tag: str) -> str:
     sides = ["left", *["right"] * (len(row) - 1)]
     cells = (
-        f'<{tag} style="text-align:{side};{CELL}">{_html(cell)}</{tag}>'
+        f'<{tag} style="text-align:{side};{CELL}">{as_html(cell)}</{tag}>'
         for side, cell in zip(sides, row, strict=True)
     )
     return f"<tr>{''.join(cells)}</tr>"
 
 
 def _tex_lines(rows: list[list[str]]) -> str:
-    text = "".join(" & ".join(row) + " \\\\\n" for row in rows)
+    return as_tex("".join(" & ".join(row) + " \\\\\n" for row in rows))
+
+
+def as_tex(formula: str) -> str:
+    text = MATRIX.sub(r"\\begin{pmatrix} \1 & \2 \\\\ \3 & \4 \\end{pmatrix}", formula)
+    text = re.sub(r"√\((.*?)\)", r"\\sqrt{\1}", text)
     text = re.sub("|".join(map(re.escape, TEX)), lambda symbol: TEX[symbol[0]], text)
     return _scripts(text, "_{%s}", "^{%s}")

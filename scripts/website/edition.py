@@ -73,14 +73,17 @@ class Edition:
             f'<img class="figure" src="{self.asset(page, png, ".png")}" alt="{escape(alt)}" '
             f'width="{shown}" height="{round(height * shown / width)}" loading="lazy">'
         )
-        store = partial(self.asset, page)
         if MIME not in data:
-            return phone.figure(image, data, store)
+            return phone.figure(image, data, partial(self.asset, page))
+        return self.view(page, cell, data, image)
+
+    def view(self, page: Page, cell: str, data: NotebookNode, still: str) -> str:
+        store = partial(self.asset, page)
         view = {name: part for name, part in data[MIME].items() if name != "key"}
         source = self.asset(page, json.dumps(view, separators=(",", ":")).encode(), ".json")
         return (
             f'<div class="view" data-kind="{view["kind"]}" data-cell="{cell}" '
-            f'data-source="{source}"{phone.attribute(view, data, store)}>{image}</div>'
+            f'data-source="{source}"{phone.attribute(view, data, store)}>{still}</div>'
         )
 
     def outputs(self, page: Page, cell: str, outputs: list[NotebookNode]) -> list[NotebookNode]:
@@ -89,6 +92,9 @@ class Edition:
             data = output.get("data", {})
             if "image/png" in data:
                 html = self.picture(page, cell, output)
+                output = new_output("display_data", {"text/html": html})
+            elif MIME in data:
+                html = self.view(page, cell, data, data["text/html"])
                 output = new_output("display_data", {"text/html": html})
             elif "application/vnd.jupyter.widget-view+json" in data:
                 html = f'<p class="note">{escape(words(self.language)["widget"])}</p>'

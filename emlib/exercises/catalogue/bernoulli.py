@@ -44,10 +44,15 @@ def bernoulli_map(X: Array, gamma: Array, a: float, b: float, alpha: float) -> t
     return members / members.sum(), on / (on + off)
 
 
+def joint(pick: Pick, X: Array, pi: Array, mu: Array) -> Any:
+    """The numerator of (9.56)."""
+    factors = np.where(X[:, None] == pick(1, swapped=0), mu, pick(1 - mu, ink_only=1))
+    return pick(pi, no_weights=1) * pick(factors.prod(axis=2), pixels_added=factors.sum(axis=2))
+
+
 def responsibilities(pick: Pick, X: Array, pi: Array, mu: Array) -> Any:
     """(9.56)."""
-    factors = np.where(X[:, None] == pick(1, swapped=0), mu, pick(1 - mu, ink_only=1))
-    rho = pick(pi, no_weights=1) * pick(factors.prod(axis=2), pixels_added=factors.sum(axis=2))
+    rho = joint(pick, X, pi, mu)
     return rho / rho.sum(axis=pick(1, wrong_axis=0), keepdims=True)
 
 

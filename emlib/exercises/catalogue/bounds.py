@@ -47,15 +47,19 @@ def kl_gap(X: Array, q: Array, params: GMM) -> float:
 
 
 def gap(pick: Pick, X: Array, q: Array, params: GMM) -> Any:
-    """(9.72)."""
-    p = pick(gmm.e_step(X, params), joint=np.exp(gmm.log_joint(X, params)))
+    return divergence(pick, q, np.exp(gmm.log_joint(X, params)))
+
+
+def divergence(pick: Pick, q: Array, rho: Array) -> Any:
+    """(9.72), from the joint probabilities rho."""
+    p = pick(rho / rho.sum(axis=1, keepdims=True), joint=rho)
     terms = pick(
         q * np.log(q / p),
         reversed=p * np.log(p / q),
         cross_entropy=-q * np.log(p),
         unweighted=np.log(q / p),
     )
-    total = pick(terms.sum(), mean_not_total=[terms.mean(), terms.sum() / len(X)])
+    total = pick(terms.sum(), mean_not_total=[terms.mean(), terms.sum() / len(q)])
     return pick(total, sign=-total)
 
 

@@ -115,10 +115,9 @@ OVERFLOW = Trap(
 )
 
 
-def density(pick: Pick, X: Array, mu: Array, Sigma: Array) -> Any:
-    """(2.43), for one Gaussian or, along a first axis, for several."""
-    D = X.shape[1]
-    inverse, det = np.linalg.inv(Sigma), np.linalg.det(Sigma)[..., None]
+def mahalanobis(pick: Pick, X: Array, mu: Array, Sigma: Array) -> Any:
+    """Δ², (2.44), for one Gaussian or, along a first axis, for several."""
+    D, inverse = X.shape[1], np.linalg.inv(Sigma)
     L, inverse_diagonal = np.linalg.cholesky(Sigma), np.linalg.inv(Sigma * np.eye(D))
     d = X - pick(mu, no_mean=0 * mu)[..., None, :]
     A = pick(
@@ -131,11 +130,20 @@ def density(pick: Pick, X: Array, mu: Array, Sigma: Array) -> Any:
         wrong_triangle=np.linalg.inv(L.mT @ L),
     )
     square = (d @ A * d).sum(axis=-1)
-    square = pick(square, distance_not_squared=np.sqrt(square), squared_twice=square**2)
-    exponent = pick(-1, exponent_sign=1) * pick(0.5, no_half=1) * square
-    product = np.linalg.det(Sigma * np.eye(D))[..., None]
+    return pick(square, distance_not_squared=np.sqrt(square), squared_twice=square**2)
+
+
+def determinant(pick: Pick, Sigma: Array) -> Any:
+    det = np.linalg.det(Sigma)[..., None]
+    product = np.linalg.det(Sigma * np.eye(Sigma.shape[-1]))[..., None]
     # The third form of diagonal_only drops the correlations from the determinant as well.
-    det = pick(det, diagonal_only=[det, det, product], diagonal_determinant=product)
+    return pick(det, diagonal_only=[det, det, product], diagonal_determinant=product)
+
+
+def density(pick: Pick, X: Array, mu: Array, Sigma: Array) -> Any:
+    """(2.43)."""
+    D, square, det = X.shape[1], mahalanobis(pick, X, mu, Sigma), determinant(pick, Sigma)
+    exponent = pick(-1, exponent_sign=1) * pick(0.5, no_half=1) * square
     volume = det ** pick(0.5, no_determinant=0, determinant_power=[1, -0.5, -1, 0.25])
     powers = [(2 * np.pi) ** power for power in (0, 0.5, 1, D, D // 2, -D / 2, len(X) / 2)]
     brackets = [2 * np.pi ** (D / 2), (2 * np.pi) ** D / 2, np.pi ** (D / 2)]

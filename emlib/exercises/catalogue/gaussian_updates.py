@@ -95,21 +95,26 @@ def means(pick: Pick, X: Array, gamma: Array) -> Any:
     return pick(mu, hard_assignment=hard.T @ X / hard.sum(axis=0)[:, None])
 
 
-def covariances(pick: Pick, X: Array, gamma: Array, mu: Array) -> Any:
-    """(9.19)."""
-    N, D = X.shape
-    N_k, equal = gamma.sum(axis=0), np.ones_like(gamma)
+def scatter(pick: Pick, X: Array, gamma: Array, mu: Array) -> Any:
+    """The sum in (9.19)."""
+    N, N_k, equal = len(X), gamma.sum(axis=0), np.ones_like(gamma)
     d = X - pick(mu, not_centred=0 * mu, overall_mean=np.full_like(mu, X.mean(axis=0)))[:, None]
     w = pick(gamma, Sigma_no_gamma=[equal, equal * N_k / N], Sigma_gamma_squared=gamma**2)
     S = np.einsum("nk,kni,knj->kij", w, d, d)
+    last = np.einsum("k,ki,kj->kij", w[-1], d[:, -1], d[:, -1])
+    return pick(S, not_reset=S.cumsum(axis=0), last_point_only=last)
+
+
+def covariances(pick: Pick, X: Array, gamma: Array, mu: Array) -> Any:
+    """(9.19)."""
+    (N, D), N_k, S = X.shape, gamma.sum(axis=0), scatter(pick, X, gamma, mu)
     divisor = pick(
         N_k,
         Sigma_N_for_N_k=np.full_like(N_k, N),
         Sigma_not_divided=np.ones_like(N_k),
         unbiased=[N_k - 1, N_k - (gamma**2).sum(axis=0) / N_k],
     )[:, None, None]
-    last = np.einsum("k,ki,kj->kij", w[-1], d[:, -1], d[:, -1])
-    Sigma = pick(S, not_reset=S.cumsum(axis=0), last_point_only=last) / divisor
+    Sigma = S / divisor
     variances, eye, ones = Sigma.diagonal(axis1=1, axis2=2), np.eye(D), np.ones((D, D))
     trace = variances.sum(axis=1)[:, None, None]
     return pick(

@@ -38,12 +38,14 @@ def online_update(x: Array, mu: Array, counts: Array) -> tuple[Array, Array]:
     return mu + (r / (counts + r))[:, None] * (x - mu), counts + r
 
 
+def distances(pick: Pick, X: Array, mu: Array) -> Any:
+    d = X[:, None] - mu
+    return pick((d**2).sum(axis=2), city_block=abs(d).sum(axis=2), summed_first=d.sum(axis=2) ** 2)
+
+
 def assigned(pick: Pick, X: Array, mu: Array) -> Any:
     """(9.2)."""
-    d = X[:, None] - mu
-    distance = pick(
-        (d**2).sum(axis=2), city_block=abs(d).sum(axis=2), summed_first=d.sum(axis=2) ** 2
-    )
+    distance = distances(pick, X, mu)
     return pick(distance, farthest=-distance).argmin(axis=pick(1, wrong_axis=0))
 
 

@@ -47,17 +47,23 @@ def bic(X: Array, params: GMM) -> float:
     return selection.bic(X, params, "full")
 
 
-def scored(pick: Pick, X: Array, params: GMM) -> Any:
-    """(4.139), times −2."""
-    N, (K, D) = len(X), params.mu.shape
+def counted(pick: Pick, K: Any, D: int) -> Any:
     entries = pick(D * (D + 1) / 2, all_entries=D * D, diagonal_only=D)
     M = pick(K - 1, all_weights=K, no_weights=0) + pick(K * D, no_means=0)
-    M += pick(K, one_covariance=1) * entries
-    ell = gmm.log_likelihood(X, params) / pick(1, mean_not_total=N, not_doubled=2)
+    return M + pick(K, one_covariance=1) * entries
+
+
+def penalised(pick: Pick, ell: Any, N: int, K: Any, D: int) -> Any:
+    """(4.139), times −2."""
+    M, ell = counted(pick, K, D), ell / pick(1, mean_not_total=N, not_doubled=2)
     price = pick(
-        np.log(N), aic=2, entries_not_rows=np.log(X.size), log_base=[np.log2(N), np.log10(N)]
+        np.log(N), aic=2, entries_not_rows=np.log(N * D), log_base=[np.log2(N), np.log10(N)]
     )
     return pick(1, book_scale=-0.5) * (-2 * ell + pick(1, penalty_sign=-1) * M * price)
+
+
+def scored(pick: Pick, X: Array, params: GMM) -> Any:
+    return penalised(pick, gmm.log_likelihood(X, params), len(X), *params.mu.shape)
 
 
 def update_tied(X: Array, gamma: Array, mu: Array) -> Array:

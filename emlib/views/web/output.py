@@ -29,28 +29,36 @@ class View:
         """A PNG."""
         raise NotImplementedError
 
+    def at_rest(self) -> Json:
+        """What a notebook keeps for those readers, by MIME type."""
+        return {"image/png": base64.b64encode(self.still()).decode()}
+
     def standalone(self) -> Json:
         """All that `mount` takes, for a page that has no kernel behind it."""
         return {**self.json(), "words": words()}
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
-        """EMLIB_VIEWS=still leaves the HTML out, and EMLIB_VIEWS=json puts JSON in its place."""
-        still = base64.b64encode(self.still()).decode()
-        bundle: Json = {"image/png": still, "text/plain": repr(self)}
+        """EMLIB_VIEWS=still leaves the script out, and EMLIB_VIEWS=json puts JSON in its place."""
+        bundle = {**self.at_rest(), "text/plain": repr(self)}
         form = os.environ.get("EMLIB_VIEWS")
         if form == "json":
             bundle[MIME] = self.standalone()
         elif form != "still":
-            bundle["text/html"] = _output({**self.json(), "words": words()}, still)
+            bundle["text/html"] = _output({**self.json(), "words": words()}, bundle)
         return bundle
 
 
-def _output(view: Json, still: str) -> str:
+def _output(view: Json, at_rest: Json) -> str:
     # An untrusted notebook shows this HTML without its script, so the still is in here too.
     code = re.sub("^export ", "", script("notebook.js", "mathml" in view), flags=re.MULTILINE)
-    advice = _("This is a still picture. To make it move, choose Run ▸ Run All Cells.")
+    if "image/png" in at_rest:
+        still = f'<img alt="" src="data:image/png;base64,{at_rest["image/png"]}">'
+        advice = _("This is a still picture. To make it move, choose Run ▸ Run All Cells.")
+    else:
+        still = at_rest["text/html"]
+        advice = _("To type your answers in and check them, choose Run ▸ Run All Cells.")
     return (
-        f'<div><img alt="" src="data:image/png;base64,{still}"><p>{escape(advice)}</p>'
+        f"<div>{still}<p>{escape(advice)}</p>"
         f'<script>(() => {{"use strict";\n{code}\n'
         f"showInNotebook(document.currentScript.parentElement, JSON.parse({_literal(view)}));"
         "})()</script></div>"

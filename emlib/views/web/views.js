@@ -5,6 +5,7 @@ import { Explorer } from "./explorer.js";
 import { mountFlipbook } from "./flipbook.js";
 import { mountPage } from "./page.js";
 import { mountPlayer } from "./player.js";
+import { Practice } from "./practice.js";
 import { Stepper } from "./tangents.js";
 import { useWords } from "./words.js";
 
@@ -17,6 +18,7 @@ const KINDS = {
   player: mountPlayer,
   page: mountPage,
   flipbook: mountFlipbook,
+  practice: (parent, view) => new Practice(parent, view),
   explorer: (parent, view, ask) => new Explorer(parent, view, ask),
   stepper: (parent, view, ask) => new Stepper(parent, view, ask),
 };

@@ -1,0 +1,1 @@
+"""Problems to work with a pen: `emlib.practice`."""
