@@ -107,7 +107,9 @@ export class Practice {
     const { boxes } = this.problems[this.variant];
     const numbers = this.inputs.map((input) => readNumber(input.value));
     const empty = this.inputs.map((input) => !input.value.trim());
-    const right = boxes.map(({ accepted: [low, high] }, i) => low <= numbers[i] && numbers[i] <= high);
+    const right = boxes.map(
+      ({ accepted: [low, high] }, i) => low <= numbers[i] && numbers[i] <= high,
+    );
     const wrong = right.findIndex((isRight, i) => !isRight && !empty[i]);
     for (const [i, input] of this.inputs.entries()) {
       const reached = right[i] && (wrong < 0 || i < wrong);
@@ -148,7 +150,9 @@ export class Practice {
 
   report(solved) {
     const detail = { variant: this.variant, typed: this.inputs.map(({ value }) => value), solved };
-    this.root.dispatchEvent(new CustomEvent("emlib-work", { detail, bubbles: true, composed: true }));
+    this.root.dispatchEvent(
+      new CustomEvent("emlib-work", { detail, bubbles: true, composed: true }),
+    );
   }
 
   restore({ variant = 0, typed = [] }) {

@@ -53,7 +53,7 @@ function beat(element) {
   }
   if (element.matches(".view")) {
     const view = mounted.get(element);
-    const transport = view?.transport ?? view?.player.transport;
+    const transport = view?.transport ?? view?.player?.transport;
     const [here, end] = transport ? [transport.at, transport.count - 1] : [0, 0];
     const move = (by) => {
       const far = end > 2 * STEPS && (by > 0 ? here >= STEPS : here > STEPS);
