@@ -40,6 +40,8 @@ def batches(data: Dataset) -> list[Batch]:
 
 def empty_rows(data: Dataset) -> NDArray[np.bool_]:
     """(N,) whether each row has nothing observed."""
+    if data.complete:
+        return np.zeros(len(data), bool)
     return np.asarray(np.isnan(data.X).all(axis=1))
 
 

@@ -20,8 +20,7 @@ NO_CLUSTER = -1
 def clusters(data: Dataset, gamma: Array) -> NDArray[np.intp]:
     """Each row's most responsible component, (N,), or NO_CLUSTER if nothing of it is observed."""
     z = gamma.argmax(axis=1)
-    if not data.complete:
-        z[empty_rows(data)] = NO_CLUSTER
+    z[empty_rows(data)] = NO_CLUSTER
     return z
 
 

@@ -2,12 +2,22 @@
 
 import re
 from collections import Counter
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...text.language import _
-from .parse_numbers import Cells, count, decimal_mark, hold_numbers, is_missing, is_number, numbers
+from .parse_numbers import (
+    Cell,
+    Cells,
+    count,
+    decimal_mark,
+    hold_numbers,
+    is_missing,
+    is_number,
+    numbers,
+)
 from .read_cells import SAMPLE, Grid
 from .wording import Question, listed, quoted, tidy
 
@@ -15,6 +25,15 @@ Mask = NDArray[np.bool_]
 
 # A mistyped number, such as "about 5" or "inf", which must not be taken for a name or a unit.
 MISTYPED = re.compile(r"^[^(\[/]*\b\d[^/]*$|^[+-]?inf(inity)?$", re.I)
+
+
+class Head(NamedTuple):
+    """The rows that stand between any titles and the data, as indices into the grid."""
+
+    top: int
+    start: int  # the first row of data
+    names: list[str]  # "" for a column that has none
+    units: list[str] | None = None  # if they have a row of their own
 
 
 def find_table(grid: Grid, header: int | None) -> tuple[list[str], list[str], Grid]:
@@ -29,54 +48,65 @@ def find_table(grid: Grid, header: int | None) -> tuple[list[str], list[str], Gr
         problem = _("It has no column of numbers.") if len(rows) else _("The file is empty.")
         raise ValueError(problem)
 
-    if header is None:
-        top, headed = _find_top(cells, numeric, rows)
-    else:
-        top, headed = int(np.searchsorted(rows, header)), header > 0
-    start = top + headed
-    names, units, units_row = [""] * len(numeric), [""] * len(numeric), None
-    if not headed:
-        note = _("There is no row of names: the data begin in row {row}.")
-        notes.append(note.format(row=rows[start]))
-    elif top and (joined := _two_rows_of_names(cells[top - 1], cells[top])):
-        names, top = joined, top - 1
-    elif start < len(rows) and _is_units(cells[start], numeric):
-        names = _two_rows_of_names(cells[top], cells[start])
-        if not names:
-            names = _names(cells[top])
-            units = [re.sub(r"^[(\[（](.*)[)\]）]$|^[:-]+$", r"\1", tidy(c)) for c in cells[start]]
-            units_row = rows[start]
-        start += 1
-    else:
-        names = _names(cells[top])
+    top, start, names, units = _find_head(grid, numeric, header)
     end = _find_end(grid, numeric, start)
     if start == end:
         raise ValueError(_("It has names, but no rows of data."))
-
     repeats = _repeats_of_the_head(grid, numeric, start, end)
+
+    if top == start:
+        note = _("There is no row of names: the data begin in row {row}.")
+        notes.append(note.format(row=rows[start]))
     for note, skipped in (
         (_("Skipped {rows}, above the table ({example})."), range(top)),
         (_("Skipped {rows}, where the names are repeated ({example})."), repeats),
         (_("Skipped {rows}, below the table ({example})."), range(end, len(rows))),
     ):
         if len(skipped):
-            notes.append(
-                note.format(rows=listed(rows[skipped]), example=quoted(*cells[skipped[0]]))
-            )
-    if units_row:
-        notes.append(_("Took row {row} as the units.").format(row=units_row))
-    if len(names) == 1 and (blank := rows[end - 1] - rows[start] + 1 - (end - start)):
+            example = quoted(*cells[skipped[0]])
+            notes.append(note.format(rows=listed(rows[skipped]), example=example))
+    if units:
+        notes.append(_("Took row {row} as the units.").format(row=rows[start - 1]))
+    blank = (rows[end - 1] + 1 - rows[start]) - (end - start)
+    if blank and len(names) == 1:
         note = _("Empty rows, which may be missing values, were skipped: {blank:,}.")
         notes.append(note.format(blank=blank))
+
     body = np.setdiff1d(np.arange(start, end), repeats) if repeats else slice(start, end)
     table = Grid(cells[body], rows[body], separator, notes)
-    if headed and separator:
+    if separator and top < start:
         names = _aligned(names, table)
+    return _told_apart(names, notes), units or [""] * len(names), table
+
+
+def _find_head(grid: Grid, numeric: Mask, header: int | None) -> Head:
+    cells = grid.cells
+    if header is None:
+        top, has_names = _find_top(cells, numeric, grid.rows)
+    else:
+        top, has_names = int(np.searchsorted(grid.rows, header)), header > 0
+    if not has_names:
+        return Head(top, top, [""] * len(numeric))
+    if top > 0 and (joined := _two_rows_of_names(cells[top - 1], cells[top])):
+        return Head(top - 1, top + 1, joined)
+    if top + 1 == len(cells) or not _is_units(cells[top + 1], numeric):
+        return Head(top, top + 1, _names(cells[top]))
+    if joined := _two_rows_of_names(cells[top], cells[top + 1]):
+        return Head(top, top + 2, joined)
+    return Head(top, top + 2, _names(cells[top]), [_unit(cell) for cell in cells[top + 1]])
+
+
+def _told_apart(names: list[str], notes: list[str]) -> list[str]:
+    """The names, with its position added to each that is used twice."""
     repeated = {name: n for name, n in Counter(names).items() if name and n > 1}
     for name, n in repeated.items():
         notes.append(_("{n} columns are called {name!r}.").format(n=n, name=name))
-    names = [f"{a} (column {j})" if a in repeated else a for j, a in enumerate(names, 1)]
-    return names, units, table
+    return [f"{a} (column {j})" if a in repeated else a for j, a in enumerate(names, 1)]
+
+
+def _unit(cell: Cell) -> str:
+    """The unit without its brackets. The dashes under a Markdown table's names are no unit."""
+    return re.sub(r"^[(\[（](.*)[)\]）]$|^[:-]+$", r"\1", tidy(cell))
 
 
 def _names(row: Cells) -> list[str]:
@@ -146,17 +176,24 @@ def _upper_has_the_names(upper: Cells, lower: Cells) -> bool:
 def _may_be_names(cells: Cells) -> bool:
     """Years, wavelengths and pandas's 0, 1, 2 run in order, and are unlike what is below them."""
     X = np.transpose([numbers(column, decimal_mark(column) or ".") for column in cells.T])
-    x, below, steps = X[0], X[1:], np.diff(X[0][~np.isnan(X[0])])
-    if len(X) < 2 or not ((steps > 0).all() or (steps < 0).all()):
-        return count(cells[0])[1] > 0
+    x, below = X[0], X[1:]
+    steps = np.diff(x[~np.isnan(x)])
+    in_order = (steps > 0).all() or (steps < 0).all()
+    if not (len(below) and in_order):
+        _found, words = count(cells[0])
+        return words > 0
+    if np.isnan(x).any():
+        return True
+
     low, high = np.fmin.reduce(below), np.fmax.reduce(below)
-    far_away = len(X) > 3 and (abs(x - (low + high) / 2) > high - low).all()
+    if len(below) > 2 and (abs(x - (low + high) / 2) > high - low).all():
+        return True  # each is far from its column's values
+    if not all(str(cell).isdigit() for cell in cells[0]):
+        return False
     evenly_spaced = len(set(steps)) == 1 and (steps[0] == 1 or len(steps) > 1)
     years = len(x) > 1 and (abs(x - 2000) <= 100).all()
     over_fractions = np.mean(below % 1 > 0) > 0.8
-    whole = all(str(cell).isdigit() for cell in cells[0])
-    unlike = far_away or (whole and (evenly_spaced or years or over_fractions))
-    return bool(unlike or np.isnan(x).any())
+    return bool(evenly_spaced or years or over_fractions)
 
 
 def _find_end(grid: Grid, numeric: Mask, start: int) -> int:
@@ -185,10 +222,11 @@ def _repeats_of_the_head(grid: Grid, numeric: Mask, start: int, end: int) -> lis
     for i in (start + 1 + np.flatnonzero(worth_a_look[start + 1 : end])).tolist():
         found, words = count(cells[i, numeric])
         after_gap = rows[i] > rows[i - 1] + 1
-        different = len({*cells[i, numeric]} - {""}) > 1  # unlike "absent" in every column
+        only_words = words > 0 and not found
+        different = words > 1 and len({*cells[i, numeric]} - {""}) > 1  # not "absent" throughout
         if tuple(cells[i]) in head:
             repeats.append(i)
-        elif not found and i < end - 1 and words and (after_gap or (words > 1 and different)):
+        elif only_words and (after_gap or different) and i < end - 1:
             problem = _(
                 "Row {row} ({example}) seems to begin a second table. Save each table in a file "
                 "or a sheet of its own."

@@ -126,24 +126,37 @@ def _split(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
 
 
 def _separator(lines: list[str], decimal: str | None) -> str:
-    """The separator that leaves the most digits standing in cells that are numbers."""
-    rows = {s: [next(_split([line[:5000]], s)) for line in lines] for s in "\t;|, "}
-    numerals = {s: "".join(c for row in rows[s] for c in row if is_number(c)) for s in rows}
-    digits = {s: sum(map(str.isdigit, numerals[s])) for s in rows}
-    splitting = [s for s in rows if 2 * sum(len(row) > 1 for row in rows[s]) >= len(lines)]
+    """The separator that leaves the most digits standing in cells that are numbers.
+
+    A table of one column has none, and gets the tab.
+    """
+    digits, splitting = {}, []
+    for separator in "\t;|, ":
+        rows = [next(_split([line[:5000]], separator)) for line in lines]
+        numerals = "".join(cell for row in rows for cell in row if is_number(cell))
+        digits[separator] = sum(map(str.isdigit, numerals))
+        if sum(len(row) > 1 for row in rows) >= len(rows) / 2:
+            splitting.append(separator)
+
+    # Spaces come last, because they also stand within names and between thousands.
     best = max((s for s in splitting if s != " "), key=digits.__getitem__, default="\t")
-    if not (best in splitting and digits[best]):
+    if best not in splitting or not digits[best]:
         return " " if " " in splitting and digits[" "] > digits[best] else best
-    # Is 1,75 on a line of its own two numbers or one? The names above it can tell.
-    words = [line for line in lines if not is_number(line.strip())]
-    named = lines[0].startswith(",") or (words and "," in words[-1])
-    if best == "," and digits["\t"] >= digits[","] and not named:
-        if not words and decimal is None:
-            problem = _("Is {line!r} two numbers, or one with a decimal comma?")
-            answers = {_("Two numbers"): ("decimal", "."), _("One number"): ("decimal", ",")}
-            raise Question(problem.format(line=lines[0].strip()), answers)
-        return "," if decimal == "." else "\t"
+    if best == "," and digits["\t"] >= digits[","]:
+        return "," if _commas_separate(lines, decimal) else "\t"
     return best
+
+
+def _commas_separate(lines: list[str], decimal: str | None) -> bool:
+    """Whether 1,75 on a line of its own is two numbers. The names above it can tell."""
+    words = [line for line in lines if not is_number(line.strip())]
+    if lines[0].startswith(",") or (words and "," in words[-1]):
+        return True
+    if not words and decimal is None:
+        problem = _("Is {line!r} two numbers, or one with a decimal comma?")
+        answers = {_("Two numbers"): ("decimal", "."), _("One number"): ("decimal", ",")}
+        raise Question(problem.format(line=lines[0].strip()), answers)
+    return decimal == "."
 
 
 def _read_workbook(file: io.BytesIO, sheet: str | None) -> Grid:

@@ -34,9 +34,10 @@ class Sheet:
         self.file, self.decimal = file, options.decimal
         self.names = [name or f"column {j}" for j, name in enumerate(names, 1)]
         numeric = np.flatnonzero(parse.hold_numbers(self.cells)).tolist()
+        # For each column of numbers, the decimal mark that its own cells show, or None.
         self.marks = {j: parse.decimal_mark(self.cells[:, j]) for j in numeric}
-        shared = set(self.marks.values()) - {None}
-        self.usual = self.decimal or (shared.pop() if len(shared) == 1 else None)
+        shown = set(self.marks.values()) - {None}
+        self.usual = self.decimal or (shown.pop() if len(shown) == 1 else None)  # for the others
         self.X = np.full(self.cells.shape, np.nan, order="F")
         for j, mark in self.marks.items():
             self.X[:, j] = parse.numbers(self.cells[:, j], mark or self.usual or ".")
@@ -49,7 +50,7 @@ class Sheet:
             self._judge(j)
 
     def _signs(self, j: int) -> int:
-        first = j == min(self.marks) != max(self.marks)
+        first = len(self.marks) > 1 and j == min(self.marks)
         return signs_of_identifier(self._given_names[j], self.cells[:, j], self.X[:, j], first)
 
     def _skip_rows(self, skip: list[int], keep: list[int]) -> list[int]:
@@ -73,7 +74,8 @@ class Sheet:
             self.notes.append(self._of_rows(note, sure))
         if skip:
             self.notes.append(self._of_rows(_("Skipped {where}, as asked ({example})."), skip))
-        if not (kept := ~np.isin(self.rows, sure + skip)).any():
+        kept = ~np.isin(self.rows, sure + skip)
+        if not kept.any():
             raise ValueError(_("It has names, but no rows of data."))
         if not kept.all():
             self.cells, self.X, self.rows = self.cells[kept], self.X[kept], self.rows[kept]
@@ -130,31 +132,44 @@ class Sheet:
 
     def dataset(self, options: Options) -> Table:
         """The chosen columns, or else all the measurements, and the rows that are kept."""
-        names, notes, drop = self.names, list(self.notes), options.drop_missing
+        notes = list(self.notes)
         label = None if options.labels is None else self.position(options.labels)
         chosen = list(map(self.position, options.columns))
-        if len({*chosen, label}) <= len(chosen):
+        if len(set(chosen)) < len(chosen) or label in chosen:
             raise ValueError(_("A column is chosen twice, or both as data and as the labels."))
         chosen = chosen or self._measurements(options, label, notes)
-        units = tuple(self._check(j, notes) for j in chosen)
+        units = tuple(self._checked_unit(j, notes) for j in chosen)
+        kept = self._kept_rows(chosen, options, notes)
+        return Table(
+            self.X[:, chosen][kept],
+            columns=tuple(self.names[j] for j in chosen),
+            labels=None if label is None else _labels(self.cells[kept, label], notes),
+            units=units,
+            file_rows=self.rows[kept],
+            notes=tuple(notes),
+            file=self.file,
+            table_rows=self.rows,
+            ids=self._ids([*chosen, label]),
+        )
 
-        holes = np.isnan(X := self.X[:, chosen])
-        if (incomplete := holes.any(axis=1)).any():
-            (i, d), where = np.argwhere(holes)[0], listed(self.rows[incomplete])
-            if not (drop or options.keep_missing):
-                text = _("{cell}: the value is missing. Keep or drop {where}?")
-                raise keep_or_drop(text.format(cell=self._at(i, chosen[d]), where=where))
-            if drop and incomplete.all():
-                problem = _("Every row has a missing value. Keep them, or take fewer columns.")
-                raise ValueError(problem)
-            dropped = _("Dropped {where}, with missing values.")
-            note = dropped if drop else _("Kept {where}, with missing values.")
-            notes.append(note.format(where=where))
-        kept = ~(incomplete & drop)
-        known = None if label is None else _labels(self.cells[kept, label], notes)
-        ids = self._ids([*chosen, label])
-        data = X[kept], tuple(names[j] for j in chosen), known, units, self.rows[kept]
-        return Table(*data, notes=tuple(notes), file=self.file, table_rows=self.rows, ids=ids)
+    def _kept_rows(self, chosen: list[int], options: Options, notes: list[str]) -> Any:
+        """Whether to keep each row, given the answer about missing values."""
+        holes = np.isnan(self.X[:, chosen])
+        whole = ~holes.any(axis=1)
+        if whole.all():
+            return whole
+        where = listed(self.rows[~whole])
+        if options.keep_missing:
+            notes.append(_("Kept {where}, with missing values.").format(where=where))
+            return np.ones_like(whole)
+        if not options.drop_missing:
+            i, d = np.argwhere(holes)[0]
+            text = _("{cell}: the value is missing. Keep or drop {where}?")
+            raise keep_or_drop(text.format(cell=self._at(i, chosen[d]), where=where))
+        if not whole.any():
+            raise ValueError(_("Every row has a missing value. Keep them, or take fewer columns."))
+        notes.append(_("Dropped {where}, with missing values.").format(where=where))
+        return whole
 
     def _ids(self, taken: list[int | None]) -> dict[str, Any] | None:
         """The spare column that tells the rows apart best. One that is called an id comes first."""
@@ -168,29 +183,48 @@ class Sheet:
     def _at(self, i: Any, j: int) -> str:
         return _("Row {row}, column {name!r}").format(row=self.rows[i], name=self.names[j])
 
-    def _check(self, j: int, notes: list[str]) -> str:
-        """Refuse a column with words, mixed signs or a mark in doubt. Return its unit."""
+    def _checked_unit(self, j: int, notes: list[str]) -> str:
+        """Column j's unit, once it is clear that each of its cells has been read rightly."""
+        self._refuse_words(j)
+        if not (self.marks.get(j) or self.decimal):
+            self._settle_mark(j, notes)
+        return self._sign(j) or self.units[j]
+
+    def _refuse_words(self, j: int) -> None:
         cells, unread = self.cells[:, j], np.flatnonzero(np.isnan(self.X[:, j])).tolist()
-        if stray := [i for i in unread if not is_missing(cells[i])]:
-            i = next((i for i in stray if not is_number(cells[i])), stray[0])
-            other_mark = _("{cell}: {text} has the other decimal mark.")
-            cause = other_mark if is_number(cells[i]) else _("{cell}: {text} is not a number.")
-            cause = cause.format(cell=self._at(i, j), text=quoted(cells[i]))
-            cure = _("Correct or empty the cells like it ({rows}), or leave out the column.")
-            raise ValueError(f"{cause} {cure.format(rows=listed(self.rows[stray]))}")
-        if not (self.marks.get(j) or self.decimal) and (cell := parse.first_ambiguous(cells)):
-            if self._mark_in_doubt(cell, cells):
-                at = self._at((cells == cell).argmax(), j)
-                one, other = (f"{parse.number(cell, mark):g}" for mark in ".,")
-                text = _("{at}: {cell!r} may be {one} or {other}. Which?")
-                answers = {one: ("decimal", "."), other: ("decimal", ",")}
-                raise Question(text.format(at=at, cell=cell, one=one, other=other), answers)
-            if "." not in cell or self.usual == ",":
-                value = parse.number(cell, self.usual or ".")
-                note = _("Read {cell!r} in column {name!r} as {value:g}.")
-                notes.append(note.format(cell=cell, name=self.names[j], value=value))
+        stray = [i for i in unread if not is_missing(cells[i])]
+        if not stray:
+            return
+        if words := [i for i in stray if not is_number(cells[i])]:
+            i, cause = words[0], _("{cell}: {text} is not a number.")
+        else:
+            i, cause = stray[0], _("{cell}: {text} has the other decimal mark.")
+        cause = cause.format(cell=self._at(i, j), text=quoted(cells[i]))
+        cure = _("Correct or empty the cells like it ({rows}), or leave out the column.")
+        raise ValueError(f"{cause} {cure.format(rows=listed(self.rows[stray]))}")
+
+    def _settle_mark(self, j: int, notes: list[str]) -> None:
+        """Ask about a cell such as 1,200, or note how the rest of the file has settled it."""
+        cells = self.cells[:, j]
+        cell = parse.first_ambiguous(cells)
+        if cell is None:
+            return
+        if self._mark_in_doubt(cell, cells):
+            at = self._at((cells == cell).argmax(), j)
+            one, other = (f"{parse.number(cell, mark):g}" for mark in ".,")
+            text = _("{at}: {cell!r} may be {one} or {other}. Which?")
+            answers = {one: ("decimal", "."), other: ("decimal", ",")}
+            raise Question(text.format(at=at, cell=cell, one=one, other=other), answers)
+        if "." not in cell or self.usual == ",":
+            value = parse.number(cell, self.usual or ".")
+            note = _("Read {cell!r} in column {name!r} as {value:g}.")
+            notes.append(note.format(cell=cell, name=self.names[j], value=value))
+
+    def _sign(self, j: int) -> str:
+        """The sign, such as % or $, that every number in column j has. "" if none has one."""
+        cells = self.cells[:, j]
         if not SIGN.search("".join(cells if self.separator else map(str, cells))):
-            return self.units[j]
+            return ""
         signs = {"".join(SIGN.findall(str(c))): i for i, c in enumerate(cells) if not is_missing(c)}
         if len(signs) > 1:
             i, k = sorted(signs.values())[:2]

@@ -32,9 +32,10 @@ def find_summaries(words: Cells, X: Array) -> tuple[list[int], list[int]]:
     footer = len(X)  # the footer's first row; unfamiliar headings may stand among the familiar
     while near := [i for i in range(max(footer - 3, 2), footer) if i in headed]:
         footer = near[0]
-    # Inside the table one "Total" may be a firm, but several are subtotals.
     times = Counter(headed.values())
-    headed = {i: name for i, name in headed.items() if not 0 < i < footer or times[name] > 1}
+    for i in list(headed):
+        if 0 < i < footer and times[headed[i]] == 1:
+            del headed[i]  # inside the table one "Total" may be a firm, but several are subtotals
 
     suspects = sorted({*headed, *range(footer, len(X))})
     data = np.delete(np.arange(len(X)), suspects)
@@ -45,16 +46,22 @@ def find_summaries(words: Cells, X: Array) -> tuple[list[int], list[int]]:
 
 def _headed_rows(words: Cells) -> dict[int, str]:
     """For each row with a familiar heading, which of HEADINGS it is."""
-    headed: dict[int, re.Match[str]] = {}
-    for column in (list(map(str, cells)) for cells in words.T):
+    matches: dict[int, re.Match[str]] = {}
+    for cells in words.T:
+        column = list(map(str, cells))
         # A word on two rows running, or on most rows, is a class, such as the rating "average".
-        rare = {word for word, n in Counter(column).items() if 2 * n <= len(column)}
+        rare = {word for word, n in Counter(column).items() if n <= len(column) / 2}
         rare -= {a for a, b in pairwise(column) if a == b}
         found = {word: HEADING.fullmatch(word.partition("(")[0].rstrip(" .:")) for word in rare}
-        headed |= {i: match for i, word in enumerate(column) if (match := found.get(word))}
-    alone = {i for i in headed if i - 1 not in headed and i + 1 not in headed}
-    people = {i for i in alone if headed[i][0].lower() in ("max", "min")}
-    return {i: str(match.lastgroup) for i, match in headed.items() if i not in people}
+        matches |= {i: match for i, word in enumerate(column) if (match := found.get(word))}
+
+    headed = {}
+    for i, match in matches.items():
+        alone = i - 1 not in matches and i + 1 not in matches
+        is_person = alone and match[0].lower() in ("max", "min")
+        if not is_person:
+            headed[i] = str(match.lastgroup)
+    return headed
 
 
 def _true_to_headings(headed: dict[int, str], X: Array, data: NDArray[np.intp]) -> bool:
@@ -63,9 +70,8 @@ def _true_to_headings(headed: dict[int, str], X: Array, data: NDArray[np.intp]) 
     starts = [group[0] for group in groups if len(group)]
     for i, name in headed.items():
         below = int(np.searchsorted(starts, i))
-        choices = (
-            X[rows] for rows in [*groups[max(below - 1, 0) : below + 1], data] if len(rows) > 1
-        )
+        beside = groups[max(below - 1, 0) : below + 1]
+        choices = (X[rows] for rows in [*beside, data] if len(rows) > 1)
         if not any(_equal(X[i], _statistics(rows, headed=True)[name]) for rows in choices):
             return False
     return True
@@ -83,7 +89,8 @@ def _unheaded_summaries(X: Array) -> list[int]:
     # Whatever follows a summary of all the rows above it is likely to be a summary too.
     for end in range(max(4, len(X) - LONGEST_FOOTER), len(X)):
         is_count = (X[end] == end).all()  # too few digits to tell, so the next row is tried too
-        if any(_is_statistic(x, X[:end]) for x in X[end : end + 1 + is_count]):
+        tried = X[end : end + 2] if is_count else X[end : end + 1]
+        if any(_is_statistic(x, X[:end]) for x in tried):
             return [*found, *rest[end:]]
     return found
 

@@ -7,9 +7,10 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ...data.dataset import Dataset
+from ...data.holes import empty_rows
 from ...numerics import Array
 from ...runs.model import Components
-from .stage import Stage, nonempty_rows
+from .stage import Stage
 
 RADII = (1, 2)  # the Mahalanobis radii of the ellipses, which hold 39% and 86% of a 2-D Gaussian
 
@@ -68,7 +69,7 @@ def make_shares(stage: Stage, data: Dataset, q: Any) -> Shares:
         bars = np.transpose(counts) / (seen.sum() * np.diff(stage.edges)[:, None])
     if not data.complete and len(stage.holed) and hasattr(q, "imputed"):
         expected = q.imputed[stage.rows[stage.holed]][:, stage.dims]
-    N_k = (gamma if data.complete else gamma[nonempty_rows(data)]).sum(axis=0)
+    N_k = (gamma if data.complete else gamma[~empty_rows(data)]).sum(axis=0)
     return Shares(gamma[stage.rows], N_k, bars, expected)
 
 

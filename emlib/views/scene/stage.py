@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...data.dataset import Dataset
+from ...data.holes import empty_rows
 from ...numerics import Array
 from ...runs.model import Components
 from ...text.display import text_width
@@ -73,8 +74,7 @@ def make_stage(
     N, D = data.X.shape
     colours = as_colours(colors)
     in_order = around is not None and around.A is not None
-    binary = D > 2 and bool(((data.X == 0) | (data.X == 1)).all())
-    tile = data.image_shape or ((1, D) if binary else None)
+    tile = data.image_shape or ((1, D) if D > 2 and data.binary else None)
     if tile and columns is None and data.complete and not in_order:
         rows, X = _sample(np.arange(N), MOST_TILES, keep), data.X
         limits = np.tile([X.min(), max(X.max(), X.min() + 1e-9)], (D, 1))
@@ -122,7 +122,7 @@ def _stretch(N: int, keep: Sequence[int]) -> tuple[NDArray[np.intp], list[str]]:
 
 def _scattered_rows(data: Dataset, keep: Sequence[int]) -> tuple[NDArray[np.intp], list[str]]:
     """The rows to draw where their order does not matter, and notes of those left out."""
-    seen, N = np.flatnonzero(nonempty_rows(data)), len(data)
+    seen, N = np.flatnonzero(~empty_rows(data)), len(data)
     rows, notes = _sample(seen, MOST_POINTS, keep), []
     if len(rows) < len(seen):
         note = _("A sample of {shown:,} of {N:,} points; the fit uses all.")
@@ -131,11 +131,6 @@ def _scattered_rows(data: Dataset, keep: Sequence[int]) -> tuple[NDArray[np.intp
         note = _("Empty rows are left out: {empty:,} of {N:,}.")
         notes.append(note.format(empty=N - len(seen), N=N))
     return rows, notes
-
-
-def nonempty_rows(data: Dataset) -> Any:
-    """(N,) whether anything is known of each row."""
-    return np.full(len(data), True) if data.complete else ~np.isnan(data.X).all(axis=1)
 
 
 def shortened(name: str) -> str:
