@@ -35,7 +35,7 @@ def contest(s: float) -> Figure:
     v = np.linspace(0.1 * s, 4 * s, 300)
     peak, reach, best = -np.log(v) / 2, -s / (2 * v), -(np.log(s) + 1) / 2
     ax.plot(v, peak, "--", color=plot.COLOURS[0], label="−½ ln v")
-    ax.plot(v, reach, "-.", color=plot.COLOURS[1], label="−s / 2v")
+    ax.plot(v, reach, "-.", color=plot.COLOURS[1], label="−s / (2v)")
     ax.plot(v, peak + reach, color=plot.INK, linewidth=2.2, label=_("their sum"), gid="sum")
     for name, place in {"s / 2": s / 2, "s": s, "2s": 2 * s}.items():
         spot = place, -np.log(place) / 2 - s / (2 * place)

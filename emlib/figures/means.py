@@ -53,6 +53,7 @@ def labellings(x: Array, params: gmm.GMM, ax: Axes | None = None) -> None:
     for curve, strength in zip(complete.T, np.sqrt(chances / chances.max()), strict=True):
         ax.plot(grid, curve, color=plot.MUTED, alpha=0.06 + 0.7 * strength, linewidth=1)
     ax.plot(grid, Q, "--", color=BLUE, linewidth=2.6, label=_("their average, Q"), gid="Q")
+    ax.plot(grid[Q.argmax()], Q.max(), "^", color=BLUE, ms=10, gid="top")
     ax.set(xlim=grid[[0, -1]], ylim=(Q.min() - 3, complete.max() + 1.5))
     ax.set(xlabel=_("blue mean μ"), ylabel=_("complete-data log-likelihood"))
     marks.title(ax, _("All {n} labellings: darker is more probable").format(n=len(labels)))

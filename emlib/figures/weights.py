@@ -58,7 +58,7 @@ def problem(data: Dataset, params: gmm.GMM) -> Figure:
     fig, (left, right) = plot.figure(2, size=(9.4, 3.9), width_ratios=[5, 4])
     marks.pies(left, data.X, gmm.e_step(data, params), size=7.5)
     for mu, Sigma, colour in zip(params.mu, params.Sigma, plot.COLOURS, strict=False):
-        marks.outline(left, mu, Sigma, 2, color=colour, linewidth=1.5)
+        marks.outline(left, mu, Sigma, 2, color=colour, linewidth=1.5, linestyle="--")
     marks.plane(left, data, margin=0.2)
     mesh = _mesh()
     heights = _ell(data, params, mesh)

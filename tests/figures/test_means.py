@@ -34,3 +34,11 @@ def test_the_arrow_lifts_Q_to_the_log_likelihood_and_the_two_tops_are_far_apart(
     assert np.allclose([arrow.xyann, arrow.xy], [[5, Q], [5, emlib.log_likelihood(six, params)]])
     grid, ell = drawn(raised, "ell").T
     assert grid[ell.argmax()] + 1 < drawn(raised, "new")[0, 0] < 5 - 1
+
+
+def test_the_average_of_the_labellings_has_its_top_marked_at_the_new_mean():
+    six, params = np.array([1.0, 2, 3, 4, 7, 9]), emlib.GMM([0.5, 0.5], [2, 6], [4, 4])
+    _, ax = emlib.plot.figure()
+    means.labellings(six, params, ax)
+    new = emlib.m_step(six, emlib.e_step(six, params))
+    assert drawn(ax, "top")[0, 0] == pytest.approx(new.mu[0, 0], abs=0.025)
