@@ -12,6 +12,7 @@ from emlib.exercises.catalogue import exercises
 IMPORTS = """
 import numpy as np
 from numpy.linalg import det, inv, matrix_power
+from scipy import stats
 from scipy.special import softmax, xlogy
 import emlib
 """
@@ -319,6 +320,46 @@ WRONG["mixture_class"] = [
     ("training_points", "    gamma, score", "    new = X\n    gamma, score"),
     ("wrong_axis", "axis=1", "axis=0"),
     ("total", " / len(new)", ""),
+]
+
+RIGHT["student_t"] = """
+def e_step(x, p):
+    return 5 / (4 + (x - p["mu"]) ** 2 / p["var"])
+def m_step(x, u):
+    mu = np.average(x, weights=u)
+    return {"mu": mu, "var": np.mean(u * (x - mu) ** 2)}
+def objective(x, p):
+    return sum(stats.t.logpdf(x, 4, p["mu"], p["var"] ** 0.5) - stats.t.logpdf(0, 4))
+answer = emlib.Model(e_step, m_step, objective)
+"""
+WRONG["student_t"] = [
+    ("no_plus_one", "5 / (4", "4 / (4"),
+    ("unscaled", ' / p["var"]', ""),
+    ("plain_mean", ", weights=u", ""),
+    ("mean_over_N", "np.average(x, weights=u)", "np.mean(u * x)"),
+    ("variance_over_weights", "** 2)}", "** 2) / u.mean()}"),
+    ("plain_variance", "u * (x - mu)", "(x - mu)"),
+]
+
+RIGHT["ppca"] = """
+def e_step(X, p):
+    v = 1 / (1 + p["w"] @ p["w"] / p["var"])
+    return v * X @ p["w"] / p["var"], v
+def m_step(X, q):
+    z, v = q
+    w = X.T @ z / sum(z**2 + v)
+    return {"w": w, "var": np.mean((X - np.outer(z, w)) ** 2 + v * w**2)}
+def objective(X, p):
+    C = np.outer(p["w"], p["w"]) + p["var"] * np.eye(X.shape[1])
+    return sum(stats.multivariate_normal.logpdf(X, cov=C)) + X.size * np.log(2 * np.pi) / 2
+answer = emlib.Model(e_step, m_step, objective)
+"""
+WRONG["ppca"] = [
+    ("squared_mean", '"], v', '"], 0'),
+    ("no_noise", "(1 + p", "(p"),
+    ("prior_variance", '"], v', '"], 1'),
+    ("per_point", "v * w**2)", "v * w**2) * len(w)"),
+    ("residual_only", " + v * w**2", ""),
 ]
 
 

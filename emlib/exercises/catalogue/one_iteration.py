@@ -36,12 +36,11 @@ def iteration(pick: Pick, X: Array, params: GMM) -> Any:
     return pi, mu, pick(Sigma, sd_recorded=np.sqrt(Sigma))
 
 
-EXERCISES = [
-    Exercise(
-        "em_iteration",
-        em_iteration,
-        [(X, params) for X, params, _ in PROBLEMS],
-        "an `emlib.GMM(pi, mu, Sigma)`, with shapes (K,), (K, D) and (K, D, D)",
-        [Slips(iteration, gaussian_updates.HINTS | gaussian.HINTS | HINTS, pairs=False)],
-    )
-]
+ITERATION = Exercise(
+    "iteration",
+    em_iteration,
+    [(X, params) for X, params, _ in PROBLEMS],
+    "an `emlib.GMM(pi, mu, Sigma)`, with shapes (K,), (K, D) and (K, D, D)",
+    [Slips(iteration, gaussian_updates.HINTS | gaussian.HINTS | HINTS)],
+)
+EXERCISES: list[Exercise] = []  # no lesson sets it: it is for `diagnose`

@@ -1,4 +1,4 @@
-"""Two models that are not mixtures, for the reader to derive (lesson 14)."""
+"""Models that are not mixtures, for the reader to derive (lesson 14)."""
 
 from functools import partial
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...numerics import Array
+from ..examples import PROBLEMS
 from ..exercise import Exercise, Pick, Slips, rightly
 
 BULB_HINTS = {
@@ -32,6 +33,29 @@ BLOOD_HINTS = {
     "and likewise B.",
     "objective_mean": "The objective is an average. It should be the total over all the people.",
 }
+T_HINTS = {
+    "no_plus_one": "The numerator of E[u] is ν + 1, not ν: observing x adds ½ to the shape of the "
+    "gamma distribution.",
+    "unscaled": "The squared distance in E[u] is not divided by the variance.",
+    "plain_mean": "The mean ignores the weights, so an outlier counts as much as any other point.",
+    "mean_over_N": "The weighted sum for the mean is divided by N. A weighted mean is divided by "
+    "the total of its weights.",
+    "variance_over_weights": "The variance is divided by the total of the weights. That ends at "
+    "the same answer, but it is not the maximum of this Q, whose term in ln σ² has no weight.",
+    "plain_variance": "The variance ignores the weights, so an outlier still inflates it.",
+}
+PPCA_HINTS = {
+    "squared_mean": "E[z]² is used in place of E[z²]. The two differ by the posterior variance "
+    "of z.",
+    "no_noise": "The denominator in the E step is wᵀw alone. The prior on z adds σ² to it.",
+    "prior_variance": "E[z²] adds the prior variance of z, which is 1. It needs the posterior "
+    "variance.",
+    "per_point": "The noise variance is divided by N. Each point has D entries, and each entry "
+    "has its own noise.",
+    "residual_only": "The noise variance is the mean square of x − w E[z]. The expected square "
+    "has one more term, for the uncertainty in z.",
+}
+NU = 4  # the t distribution's degrees of freedom
 
 
 def bulbs(pick: Pick, t: Array, failed: Any, mean: float) -> float:
@@ -57,6 +81,32 @@ def blood(pick: Pick, counts: Array, p: Array) -> dict[str, Any]:
     }
 
 
+def student(pick: Pick, x: Array, p: dict[str, float]) -> dict[str, Any]:
+    """One iteration for the t distribution, and the objective before it."""
+    square = (x - p["mu"]) ** 2
+    u = pick(NU + 1, no_plus_one=NU) / (NU + square / pick(p["var"], unscaled=1))
+    mu = pick(u @ x / u.sum(), plain_mean=x.mean(), mean_over_N=u @ x / len(x))
+    var = u @ (x - mu) ** 2 / pick(len(x), variance_over_weights=u.sum())
+    return {
+        "objective": -(np.log(p["var"]) + (NU + 1) * np.log1p(square / p["var"] / NU)).sum() / 2,
+        "params": {"mu": mu, "var": pick(var, plain_variance=((x - mu) ** 2).mean())},
+    }
+
+
+def ppca(pick: Pick, X: Array, p: dict[str, Any]) -> dict[str, Any]:
+    """(12.54) to (12.57) for one latent dimension, and the objective before them."""
+    M = p["w"] @ p["w"] + pick(p["var"], no_noise=0)
+    z = X @ p["w"] / M
+    zz = z**2 + pick(p["var"] / M, squared_mean=0, prior_variance=1)
+    w = z @ X / zz.sum()
+    squares = (X**2).sum() - 2 * z @ X @ w + pick(zz, residual_only=z**2).sum() * (w @ w)
+    C = np.outer(p["w"], p["w"]) + p["var"] * np.eye(len(w))
+    return {
+        "objective": -(len(X) * np.linalg.slogdet(C)[1] + (X @ np.linalg.inv(C) * X).sum()) / 2,
+        "params": {"w": w, "var": squares / pick(X.size, per_point=len(X))},
+    }
+
+
 EXERCISES = [
     Exercise(
         "bulbs_step",
@@ -77,5 +127,22 @@ EXERCISES = [
         ],
         "a number from the objective, and the three allele frequencies from the M step",
         [Slips(blood, BLOOD_HINTS)],
+    ),
+    Exercise(
+        "student_t",
+        partial(student, rightly),
+        [
+            (np.array([1.0, 2, 3, 4, 20]), {"mu": 5.0, "var": 4.0}),
+            (np.array([0.3, -1.9, 0.7, 2.5, -8.1, 0.2]), {"mu": -0.4, "var": 1.7}),
+        ],
+        'a number from the objective, and a dict with "mu" and "var" from the M step',
+        [Slips(student, T_HINTS)],
+    ),
+    Exercise(
+        "ppca",
+        partial(ppca, rightly),
+        [(X - X.mean(axis=0), {"w": p.mu[1].copy(), "var": 0.5}) for X, p, _ in PROBLEMS[:3]],
+        'a number from the objective, and a dict with "w" and "var" from the M step',
+        [Slips(ppca, PPCA_HINTS)],
     ),
 ]

@@ -11,6 +11,7 @@ from ...runs.trace import Trace
 from ...text.language import _, ngettext
 from ..attempt import explain
 from ..catalogue import exercises, gaussian, gaussian_updates
+from ..catalogue.one_iteration import ITERATION
 from ..diagnosis import Trial, recognise
 from ..exercise import Case, Exercise, Slips
 from ..symptoms import symptom
@@ -28,7 +29,7 @@ MADE_IN = {
 
 def diagnose_replay(trace: Replay) -> Verdict:
     """Compare each entry of the history with one EM iteration from the entry before it."""
-    exercise = _for_a_run("em_iteration")
+    exercise = _for_a_run(ITERATION)
     calls = [
         (lambda X, params, entry=entry: entry, (trace.data.X, step.params))
         for step, entry in zip(trace[1::2], trace.history[1:], strict=False)
@@ -50,7 +51,7 @@ def diagnose_steps(trace: Trace[Any]) -> Verdict:
     """Compare each step that the reader swapped in with the library's, on the run's own inputs."""
     verdicts, compared = {}, 0
     for name, (readers, reference) in trace.model.swapped.items():
-        exercise = replace(_for_a_run(name), reference=reference)
+        exercise = replace(_for_a_run(exercises()[name]), reference=reference)
         if name == "e_step":
             inputs: Iterable[Any] = (step.params for step in trace[::2])
         else:
@@ -67,9 +68,9 @@ def diagnose_steps(trace: Trace[Any]) -> Verdict:
     return Verdict("failed", first.headline, (*first.details, *details), diagnoses, (*verdicts,))
 
 
-def _for_a_run(name: str) -> Exercise:
+def _for_a_run(exercise: Exercise) -> Exercise:
     """A run's data may be large, so mistakes are tried only one at a time."""
-    exercise = exercises()[name].translated()
+    exercise = exercise.translated()
     mistakes = [replace(m, pairs=False) for m in exercise.mistakes if isinstance(m, Slips)]
     return replace(exercise, mistakes=mistakes, tolerance=1e-6)
 

@@ -77,9 +77,7 @@ def _of_three(trace: Trace[Any], probe: Probe, restarts: list[Restart], held: An
             "The objective never fell, but the run breaks down before it comes to rest. A bug can "
             "do that, and so can correct EM when a variance collapses. Try another start."
         )
-        return _undecided(
-            "broke_down", f"{reason} {trace.message if trace.failure else ''}".strip()
-        )
+        return _undecided("broke_down", f"{reason} {trace.failure or ''}".strip())
     if np.allclose(probe.start.theta, probe.end.theta, rtol=1e-6, atol=0):
         reason = _(
             "No parameter moved. Start further from the answer, and check that the M step returns "
@@ -113,12 +111,12 @@ def _of_three(trace: Trace[Any], probe: Probe, restarts: list[Restart], held: An
 
 def _proof(probe: Probe, restarts: list[Restart]) -> Findings:
     """Whatever was seen that correct EM cannot do."""
-    path, seen = probe.path, {}
-    falling = [restart for restart in restarts if probe.fall(restart.path[1:])]
+    path, seen, falling = probe.path, {}, None
+    if restarts and probe.fall(restarts[-1].path[1:]):
+        falling = restarts[-1]
     for restart in restarts:
-        if not (falling or probe.broke_down) and probe.fall(restart.path):
-            seen = _stuck(probe, restart)
-            falling = [restart] if seen else []
+        if not (falling or probe.broke_down) and (seen := _stuck(probe, restart)):
+            falling = restart
     if not (falling or probe.fall(path[1:])):
         return {}
     if n := probe.fall(path):
@@ -136,27 +134,21 @@ def _stuck(probe: Probe, restart: Restart) -> Findings:
     places = probe.parameters().get(restart.moved, slice(None))
     name = restart.moved or ", ".join(probe.arrays)
     start, first, end = (probe.path[i].theta[places] for i in (0, 1, -1))
-    if not (restart.moved or restart.in_line) or np.allclose(start, end):
+    sums_to_1 = np.isclose([start.sum(), end.sum()], 1).tolist()
+    if not (restart.moved or restart.in_line) or not probe.fall(restart.path):
         return {}
-    if np.allclose(first, end, rtol=1e-12, atol=0):
+    if np.allclose(first, end, rtol=1e-12, atol=0) and not np.allclose(start, end):
         text = _("Every iteration gives `{name}` the same value, whatever the parameters were.")
-    elif probe.keeps_total(places, since=1) and np.isclose(start.sum(), 1) != np.isclose(
-        end.sum(), 1
-    ):
+    elif probe.keeps_total(places, since=1) and sums_to_1 == [True, False]:
         text = _("`{name}` sums to {start:.6g} at the start, but to {end:.6g} after every M step.")
     else:
         return {}
     return {"stuck": text.format(name=name, start=start.sum(), end=end.sum())}
 
 
-def _slope(probe: Probe, falling: list[Restart]) -> Findings:
-    """The change to one parameter, or failing that to all, that raises the objective the most."""
-    top = probe.end.objective + probe.rounding
-    restart = max(
-        falling, key=lambda r: (r.path[0].objective > top, r.moved != "", r.path[0].objective)
-    )
+def _slope(probe: Probe, restart: Restart) -> Findings:
     higher, places = restart.path[0], probe.parameters().get(restart.moved, slice(None))
-    if higher.objective <= top:
+    if higher.objective <= probe.end.objective + probe.rounding:
         return {"slope": _("EM goes down when it is restarted near its end.")}
     text = _(
         "Where EM ends, the objective still has a slope in `{name}`. With the change below, it is "
@@ -174,7 +166,7 @@ def _with_Q(verdict: Verdict, probe: Probe, restarts: list[Restart]) -> Verdict:
     early = [point.theta for point in probe.path[:3]]
     segments = list(pairwise(early))
     if "slope" in verdict.diagnoses:
-        segments += [(probe.end.theta, r.path[0].theta) for r in restarts if r.moved]
+        segments += [(probe.end.theta, r.path[0].theta) for r in restarts[-3:]]
     slopes_differ = any(_slopes_differ(probe, *segment) for segment in segments)
     below_top = len(early) == 3 and _below_top(probe, *early)
 

@@ -9,7 +9,6 @@ the M step returns is valid. So a fall after a restart's first iteration proves 
 from collections.abc import Iterator
 from contextlib import suppress
 from copy import deepcopy
-from itertools import product
 from time import monotonic
 from typing import Any, NamedTuple
 
@@ -21,7 +20,7 @@ from ...runs.parts import numeric_leaves, with_leaves
 from ...runs.trace import Trace
 
 SECONDS = 2  # the longest that any one run of EM goes on for
-STRIDES = (1e-4, 1e-3, 0.01, 0.03, 0.1, 0.2, 0.4, 0.7, 1)  # fractions of a direction
+STRIDES = (1e-3, 0.01, 0.03, 0.1, 0.2, 0.4, 0.7, 1)  # fractions of a direction
 
 
 class Point(NamedTuple):
@@ -52,7 +51,7 @@ class Probe:
         epsilon = max((np.finfo(a.dtype).eps for a in self.arrays.values()), default=0)
         size = max(abs(point.objective) for point in self.path[1:][:1] + self.path[-1:])
         self.rounding = max(1e-9, 100 * float(epsilon)) * size
-        more = self.climb(self.path[-1].theta, 3000)
+        more = self.climb(self.path[-1].theta, 2000)
         self.path += [point for point in more[1:] if not np.isnan(point.objective)]
         self.start, self.end = self.path[0], self.path[-1]
         collapsed = not self.noise(self.end) < 1e5 * self.rounding
@@ -93,7 +92,7 @@ class Probe:
                 if state.phase != "E":
                     path.append(Point(self.vector(state.params), state.objective))
                 if state.phase == "M":
-                    rests = np.allclose(path[-1].theta, path[-2].theta, rtol=1e-10, atol=0)
+                    rests = np.allclose(path[-1].theta, path[-2].theta, rtol=1e-9, atol=0)
                     if rests or (len(path) > 3 and monotonic() > deadline):
                         break
         except Exception:
@@ -130,7 +129,8 @@ class Probe:
 
     def keeps_total(self, places: Any, since: int = 0) -> bool:
         """Whether these entries have the same sum in every iteration, as weights do."""
-        totals = [point.theta[places].sum() for point in self.path[since:]]
+        points = [*self.path[since:10], self.end]
+        totals = [point.theta[places].sum() for point in points]
         return np.allclose(totals, totals[0], rtol=1e-6, atol=0)
 
     def held(self) -> Any:
@@ -140,38 +140,53 @@ class Probe:
         return (end == self.path[-2].theta) & ((end == start) | (end == round_numbers))
 
     def restarts(self, held: Any) -> Iterator[Restart]:
-        """Look for higher points on both sides of the end, and run EM from each that is found."""
+        """Run EM from the higher points on either side of the end, until one proves a bug."""
+        never_negative = _never_negative(self.q(self.start.theta))
+        never_negative &= _never_negative(self.q(self.end.theta))
+        # What the M step undoes at once can hide the rest, so look after one iteration as well.
+        for iterations in (0, 1):
+            level = self.climb(self.end.theta, iterations)[-1].objective
+            found = [
+                (name, direction, self._highest(direction, held, iterations, level))
+                for name, direction in self._directions()
+            ]
+            found.sort(key=lambda item: (item[0] == "", -item[2].objective))
+            for name, direction, (theta, height) in found:
+                if height <= level + self.rounding:
+                    continue
+                if not never_negative <= _never_negative(self.q(theta)):
+                    continue  # a negative probability in q shows that the point is invalid
+                in_line = not name and not direction[theta == self.end.theta].any()
+                path = self.climb(theta, 10)
+                yield Restart(name, path, in_line)
+                if self.fall(path[1:]):
+                    return
+
+    def _directions(self) -> list[tuple[str, Array]]:
+        """Both ways along the lines to the first iterates, and along each parameter alone."""
         end = self.end.theta
-        lines = [point.theta - end for point in self.path[:4]]
+        lines = [point.theta - end for point in self.path[:3]]
         directions = [("", line) for line in lines]
         for name, places in self.parameters().items():
             mask = np.isin(np.arange(len(end)), places)
-            directions += [(name, mask * line) for line in lines[:2]]
-            if not self.keeps_total(places):
-                directions.append((name, mask * end / 2))
-        never_negative = _never_negative(self.q(self.start.theta)) & _never_negative(self.q(end))
-        # What the M step undoes at once can hide the rest, so look after one iteration as well.
-        for (name, direction), sign, iterations in product(directions, (1, -1), (0, 1)):
-            theta = self._highest(sign * direction, held, iterations)
-            # A negative probability in q shows that the point is invalid.
-            if theta is not None and never_negative <= _never_negative(self.q(theta)):
-                in_line = not name and not direction[theta == end].any()
-                yield Restart(name, self.climb(theta, 30), in_line)
+            directions.append((name, mask * lines[0]))
+            directions.append((name, mask * (lines[1] if self.keeps_total(places) else end / 2)))
+        return [(name, sign * direction) for name, direction in directions for sign in (1, -1)]
 
-    def _highest(self, direction: Array, held: Any, iterations: int) -> Array | None:
-        """The point along `direction` that is highest after `iterations`, if it beats the end."""
-        end, best = self.end.theta, None
-        level = top = self.climb(end, iterations)[-1].objective
+    def _highest(self, direction: Array, held: Any, iterations: int, level: float) -> Point:
+        """Go along `direction` for as long as the objective after `iterations` keeps rising."""
+        end = self.end.theta
+        best = Point(end, level)
         for stride in STRIDES:
             theta = end + stride * direction
             # Weights, variances and correlations have their limits at 0 and ±1.
             stay = held | (theta * end < 0) | ((abs(end) <= 1) & (abs(theta) > 1))
             theta = np.where(stay, end, theta)
             height = self.climb(theta, iterations)[-1].objective
-            if not height >= top - self.rounding:
+            if not height >= best.objective - self.rounding or stay[direction != 0].all():
                 break
-            best, top = theta, height
-        return best if top > level + self.rounding else None
+            best = Point(theta, height)
+        return best
 
 
 def _never_negative(q: Any) -> set[str]:
