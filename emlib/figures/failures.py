@@ -3,10 +3,12 @@
 from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from scipy.stats import norm
 
 from .. import gmm
+from ..data.dataset import Dataset
 from ..numerics import Array
 from ..runs.trace import Trace
 from ..text.language import _
@@ -15,11 +17,14 @@ from ..views.flipbook import Flipbook, flipbook
 from . import marks
 
 
-def gallery(traces: Mapping[str, Trace[gmm.GMM]]) -> Figure:
-    """The end of each run side by side, titled with its name and its log-likelihood."""
+def gallery(traces: Mapping[str, Trace[gmm.GMM]], close_up: bool = False) -> Figure:
+    """The end of each run side by side, or with `close_up` only Iris's lower clump in each."""
     fig, axes = plot.figure(len(traces), size=(9.6, 2.9))
     for ax, (name, trace) in zip(axes, traces.items(), strict=True):
-        plot.mixture(trace, ax=ax)
+        if close_up:
+            _lower_clump(ax, trace.data, trace.params)
+        else:
+            plot.mixture(trace.data, trace.params, ax=ax)
         marks.title(ax, f"{name}: ℓ = {trace.objective:.1f}")
     return fig
 
@@ -65,18 +70,25 @@ def spike(x: Array, spiked: Callable[[float], gmm.GMM]) -> Flipbook:
 
 
 def flattening(trace: Trace[gmm.GMM], iterations: Sequence[int]) -> Figure:
-    """Iris's lower clump close up, with component 0 after each of `iterations`."""
-    fig, axes = plot.figure(len(iterations), size=(9.6, 2.4), sharey=True)
-    for ax, iteration in zip(axes, iterations, strict=True):
-        params = trace[2 * iteration].params
-        marks.shaded(ax, trace.data, gmm.e_step(trace.data, params)[:, 0], 0)
-        for radius, style in [(1, "-"), (2, "--")]:
-            pen = {"color": plot.COLOURS[0], "linestyle": style, "linewidth": 1.2}
-            marks.outline(ax, params.mu[0], params.Sigma[0], radius, **pen)
-        ax.set(xlim=(4.1, 5.9), ylim=(0.03, 0.45), aspect="auto")
+    """Iris's lower clump after each of `iterations`, with component 0's σ in petal width."""
+    fig, axes = marks.page(len(iterations), 1, (4.4 + 1.7 * len(iterations), 3.4), sharey=True)
+    for ax, n in zip(np.ravel(axes), iterations, strict=True):
+        step = trace[2 * n]
+        _lower_clump(ax, trace.data, step.params)
         ax.label_outer()
-        marks.title(ax, _("iteration {n}").format(n=iteration))
+        marks.title(ax, f"σ = {np.sqrt(step.params.Sigma[0, 1, 1]):.3f}, ℓ = {step.objective:.1f}")
     return fig
+
+
+def _lower_clump(ax: Axes, data: Dataset, params: gmm.GMM) -> None:
+    """The narrow-petalled flowers as pies, and each component at two standard deviations."""
+    marks.plane(ax, data)
+    for mu, Sigma, colour in zip(params.mu, params.Sigma, plot.COLOURS, strict=False):
+        if mu[1] < 0.7:
+            marks.outline(ax, mu, Sigma, 2, color=colour, linewidth=1.6)
+    places = np.unique(data.X[data.X[:, 1] < 0.7], axis=0)
+    marks.pies(ax, places, gmm.e_step(places, params), 7.5)
+    ax.set(xlim=(4.1, 5.95), ylim=(0, 0.7), aspect="auto")
 
 
 def saddle(ell: Callable[[float, float], float]) -> Figure:
@@ -85,19 +97,9 @@ def saddle(ell: Callable[[float, float], float]) -> Figure:
     deltas, variances = np.linspace(-0.9, 0.9, 61), np.linspace(0.2, 1.4, 41)
     gain = np.array([[ell(delta, v) for delta in deltas] for v in variances]) - ell(0, 1)
     levels = [-1e9, -40, -20, -10, -3, -0.5, 0, 0.5, 3, 10, 1e9]
-    shades = [
-        "1",
-        "0.96",
-        "0.92",
-        "0.87",
-        "0.82",
-        "0.77",
-        "#fbe3b8",
-        "#f7cd85",
-        "#f0b04d",
-        "#e08e1b",
-    ]
-    left.contourf(deltas, variances, gain, levels=levels, colors=shades)
+    greys = ["1", "0.96", "0.92", "0.87", "0.82", "0.77"]
+    oranges = ["#fbe3b8", "#f7cd85", "#f0b04d", "#e08e1b"]
+    left.contourf(deltas, variances, gain, levels=levels, colors=greys + oranges)
     near = np.linspace(-0.75, 0.75, 61)
     paths = [("v = 1", 1 + 0 * near, plot.COLOURS[0]), ("v = 1 − δ²", 1 - near**2, plot.INK)]
     for name, path, ink in paths:

@@ -34,7 +34,15 @@ def test_the_close_up_shows_component_0_after_the_iteration_named():
     for ax, n in zip(failures.flattening(emlib.run(data, start), [2, 9]).axes, [2, 9], strict=True):
         params = emlib.run(data, start, max_iter=n).params
         d = ax.lines[0].get_xydata() - params.mu[0]
-        assert np.allclose(np.sum(d @ np.linalg.inv(params.Sigma[0]) * d, axis=1), 1)
+        assert np.allclose(np.sum(d @ np.linalg.inv(params.Sigma[0]) * d, axis=1), 2**2)
+
+
+def test_a_collapsed_component_is_drawn_flat_on_the_tied_flowers():
+    data, start = emlib.iris_demo()
+    run = emlib.run(data, emlib.GMM(start.pi, [[5, 0.2], [5.1, 0.2], [5.2, 1.4]], start.Sigma))
+    ax = failures.gallery({"one": run, "two": run}, close_up=True).axes[0]
+    assert np.allclose(ax.lines[0].get_ydata(), 0.2, atol=0.02)
+    assert np.ptp(ax.lines[0].get_xdata()) > np.ptp(ax.get_xlim()) / 2
 
 
 def test_underflow_is_shaded_only_where_there_is_nan():
