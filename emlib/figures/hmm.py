@@ -101,7 +101,10 @@ def lattice(b: Array, pi: Array, A: Array) -> Flipbook:
         title(ax, working(name, now, state))
         return fig
 
-    return flipbook(draw, range(1, len(order) + 1), _("sum"))
+    def caption(i: int) -> str:
+        return _("calculation {i} of {count}").format(i=i, count=len(order))
+
+    return flipbook(draw, range(1, len(order) + 1), caption)
 
 
 def _node(ax: Axes, x: float, y: float, text: str, fill: str, size: float) -> None:
