@@ -22,6 +22,7 @@ from .files import ROOT, Files, digest
 from .pages import FOLDERS, Page, address, notebook, relink, tags, words
 
 FOLDS = {"aside", "answer", "hint", "solution"}
+REPLIES = {"question", "practice"}  # the tags of what counts as progress, besides code
 OWN_DATA = '<div class="own-data"></div>'  # the place of the form in table.js
 OPENING = ("emlib.play(emlib.run(*emlib.iris_demo()))", "emlib.explore()")
 
@@ -128,6 +129,9 @@ class Edition:
         if cell.cell_type == "markdown":
             text = relink(pages.site_text(cell.source), page, self.wanted)
             cell.source = _fold(text, tags(cell) & FOLDS)
+        if "question" in tags(cell):
+            opening = f'<div class="question" id="cell-{cell.id}" role="group">'
+            cell.source = f"{opening}\n\n{cell.source}\n\n</div>"
         return cell
 
     def add_front(self, docs: list[Page]) -> None:
@@ -138,6 +142,7 @@ class Edition:
             cells = self.context[page.name]["plan"]["cells"]
             card = {"name": page.name, "number": title[1], "title": title[2]}
             card["exercises"] = [cell["id"] for cell in cells if cell["check"]]
+            card["exercises"] += [c.id for c in notebook(page).cells if tags(c) & REPLIES]
             parts[route[page.name][0]].append({**card, "question": route[page.name][1]})
         trees = {part: [card["name"] for card in cards] for part, cards in parts.items()}
         about = f"{say['about']} <{docs[0].name}>"

@@ -44,6 +44,8 @@ class Document:
             paragraph.unwrap()
         for cell in self.article.select(".cell"):
             self.arrange_cell(cell)
+        for question in self.article.select("div.question"):
+            question.p["id"] = question["aria-labelledby"] = f"{question['id']}-text"
         for tex in self.article.select("div.tex"):
             self.number(tex)
         for i, section in enumerate(self.article.select("section")):

@@ -1,8 +1,6 @@
 // The visitor's answers, in localStorage. docs/site.md gives the format, which later releases
 // must go on reading. Each answer has a key of its own, so two tabs do not undo each other's work.
 
-const PREFIX = "emlib/answers/1/";
-const keyOf = (lesson, id) => `${PREFIX}${lesson}/${id}`;
 const unsaved = new Map(); // what the browser refused to keep
 
 // page.html puts a stand-in there if the browser refuses from the start.
@@ -30,34 +28,57 @@ export function tidy(value) {
   return { ...version(value), others: others.length ? others : undefined };
 }
 
-export function load(lesson, id) {
-  const key = keyOf(lesson, id);
-  try {
-    return tidy(unsaved.get(key) ?? JSON.parse(localStorage.getItem(key)));
-  } catch {
-    return {};
+const listOf = (value, test) => (Array.isArray(value) ? value.filter(test) : undefined);
+
+// A reply to a quick question, which has `chosen`, or to a problem, which has `variant` and `typed`.
+export const tidyReply = (value) => ({
+  chosen: listOf(value?.chosen, Number.isInteger),
+  variant: Number.isInteger(value?.variant) ? value.variant : undefined,
+  typed: listOf(value?.typed, (each) => text(each) != null),
+  solved: value?.solved === true || undefined,
+});
+
+// The records under one prefix, each of which `clean` cuts down to its format.
+function store(prefix, clean) {
+  const keyOf = (lesson, id) => `${prefix}${lesson}/${id}`;
+
+  function read(lesson, id) {
+    const key = keyOf(lesson, id);
+    try {
+      return clean(unsaved.get(key) ?? JSON.parse(localStorage.getItem(key)));
+    } catch {
+      return {};
+    }
   }
+
+  function write(lesson, id, changes) {
+    const [key, record] = [keyOf(lesson, id), clean({ ...read(lesson, id), ...changes })];
+    try {
+      localStorage.setItem(key, JSON.stringify(record));
+      unsaved.delete(key);
+    } catch {
+      unsaved.set(key, record);
+    }
+    window.onbeforeunload = storageWorks() ? null : (event) => event.preventDefault();
+    announce();
+  }
+
+  // Every record that holds something, by "LESSON/CELL".
+  function everything() {
+    const stored = isReal() ? Object.keys(localStorage) : localStorage.keys();
+    const keys = [...new Set([...stored, ...unsaved.keys()])].sort();
+    const places = keys
+      .filter((key) => key.startsWith(prefix))
+      .map((key) => key.slice(prefix.length));
+    const records = places.map((place) => [place, read(...place.split("/"))]);
+    return Object.fromEntries(records.filter(([, record]) => JSON.stringify(record) !== "{}"));
+  }
+
+  return { load: read, save: write, everything };
 }
 
-export function save(lesson, id, changes) {
-  const [key, answer] = [keyOf(lesson, id), tidy({ ...load(lesson, id), ...changes })];
-  try {
-    localStorage.setItem(key, JSON.stringify(answer));
-    unsaved.delete(key);
-  } catch {
-    unsaved.set(key, answer);
-  }
-  window.onbeforeunload = storageWorks() ? null : (event) => event.preventDefault();
-  announce();
-}
-
-// Each stored answer's [lesson, id].
-export function places() {
-  const stored = isReal() ? Object.keys(localStorage) : localStorage.keys();
-  const keys = [...new Set([...stored, ...unsaved.keys()])].sort();
-  const ours = keys.filter((key) => key.startsWith(PREFIX));
-  return ours.map((key) => key.slice(PREFIX.length).split("/"));
-}
+export const { load, save, everything } = store("emlib/answers/1/", tidy);
+export const replies = store("emlib/replies/1/", tidyReply);
 
 // Asks the browser not to clear the answers when it tidies up. Firefox puts the question to the
 // visitor, so this waits for something that they have chosen to do.

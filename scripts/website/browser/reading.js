@@ -1,6 +1,6 @@
 // Small comforts for a reader: wide things that scroll, folds that open for a link, and progress.
 
-import { answers, load } from "./answers.js";
+import { answers, load, replies } from "./answers.js";
 import { all, article, exercises, html, say } from "./page.js";
 
 const SCROLLERS =
@@ -121,10 +121,9 @@ export function showProgress() {
     for (const link of links) {
       const lesson = /(\w+)\.html$/.exec(link.pathname)?.[1];
       const ids = Object.hasOwn(exercises, lesson) ? exercises[lesson] : [];
-      const counts = {
-        all: ids.length,
-        done: ids.filter((id) => load(lesson, id).definitions != null).length,
-      };
+      const isDone = (id) =>
+        load(lesson, id).definitions != null || replies.load(lesson, id).solved;
+      const counts = { all: ids.length, done: ids.filter(isDone).length };
       link.querySelector(".done")?.remove();
       if (!counts.done) continue;
       const label = say("progress", counts);

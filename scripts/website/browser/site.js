@@ -14,6 +14,7 @@ import {
   stackFlipbooks,
   watchWidths,
 } from "./reading.js";
+import { keepReplies } from "./replies.js";
 import { startSearch } from "./search.js";
 import { startViews } from "./views.js";
 import { offerWork } from "./work.js";
@@ -24,6 +25,7 @@ for (const cell of plan?.cells ?? []) {
   else if (cell.from?.length) offerAnswers(element, cell);
 }
 if (plan?.lesson) {
+  keepReplies();
   offerDownload();
   offerPresenting();
 }

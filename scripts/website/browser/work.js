@@ -1,34 +1,38 @@
 // All of a visitor's answers as one file, to keep or to take to another device.
 
-import { keepStorage, load, places, save, tidy } from "./answers.js";
+import { everything, keepStorage, load, replies, save, tidy, tidyReply } from "./answers.js";
 import { chooser, offerFile } from "./files.js";
 import { all, article, button, exercises, html, plan, say } from "./page.js";
 
 const FORMAT = "emlib-work";
-const VERSION = 1;
+const VERSION = 2;
 const MOST_BYTES = 10e6; // more than a browser's storage holds
 
 function saveWork() {
-  const entries = places().map((place) => [place.join("/"), load(...place)]);
-  const written = entries.filter(([, answer]) => JSON.stringify(answer) !== "{}");
-  if (!written.length) return say("workEmpty");
-  const work = { format: FORMAT, version: VERSION, answers: Object.fromEntries(written) };
+  const work = { answers: everything(), replies: replies.everything() };
+  const count = Object.values(work).flatMap(Object.keys).length;
+  if (!count) return say("workEmpty");
+  const text = JSON.stringify({ format: FORMAT, version: VERSION, ...work }, null, 1);
   const day = new Date().toLocaleDateString("sv"); // as 2027-01-31
-  offerFile(`emlib-work-${day}.json`, JSON.stringify(work, null, 1), "application/json");
-  return say("workSaved", { count: written.length });
+  offerFile(`emlib-work-${day}.json`, text, "application/json");
+  return say("workSaved", { count });
 }
 
-// The file's answers, as [lesson, id, answer]. Throws if any part of it is not as it should be.
+// The file's answers and its replies, each as [lesson, id, record]. Throws if any part of it is
+// not as it should be. Version 1 has no replies.
 async function readWork(file) {
   const parsed = file.size <= MOST_BYTES && new Response(file).json().catch(() => null);
   const work = await parsed;
   if (work?.format === FORMAT && work.version > VERSION) throw new Error(say("workTooNew"));
-  const ours = work?.format === FORMAT && work.version === VERSION && work.answers;
-  const entries = Object.entries(ours || {});
-  if (!ours || !entries.every(([place]) => /^\w+\/[\w-]+$/.test(place))) {
+  if (work?.format !== FORMAT || ![1, VERSION].includes(work.version) || !work.answers) {
     throw new Error(say("workUnreadable"));
   }
-  return entries.map(([place, answer]) => [...place.split("/"), tidy(answer)]);
+  const records = (part, clean) =>
+    Object.entries(part ?? {}).map(([place, record]) => {
+      if (!/^\w+\/[\w-]+$/.test(place)) throw new Error(say("workUnreadable"));
+      return [...place.split("/"), clean(record)];
+    });
+  return [records(work.answers, tidy), records(work.replies, tidyReply)];
 }
 
 // What is here stays. The file fills the gaps, and code that differs is kept beside it.
@@ -43,16 +47,21 @@ function merged(here, theirs) {
 }
 
 async function loadWork(file) {
-  const found = await readWork(file);
+  const [found, replied] = await readWork(file);
   keepStorage();
   for (const [lesson, id, answer] of found) save(lesson, id, merged(load(lesson, id), answer));
+  for (const [lesson, id, theirs] of replied) {
+    const here = replies.load(lesson, id);
+    const begun = here.chosen?.length || here.typed?.some(Boolean);
+    replies.save(lesson, id, { ...(begun ? here : theirs), solved: here.solved || theirs.solved });
+  }
   const doubled = found.filter(([lesson, id]) => load(lesson, id).others);
   const links = doubled.map(([lesson, id]) => {
     const known = Object.hasOwn(exercises, lesson) || lesson === "debug";
     const name = `${lesson}: ${id}`;
     return html("li", {}, known ? html("a", { href: `${lesson}.html#cell-${id}` }, name) : name);
   });
-  const loaded = say("workLoaded", { count: found.length });
+  const loaded = say("workLoaded", { count: found.length + replied.length });
   return links.length ? [`${loaded} ${say("workDoubled")}`, html("ul", {}, links)] : [loaded];
 }
 
