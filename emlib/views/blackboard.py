@@ -16,9 +16,9 @@ TEX = {
     "γ": r"\gamma", "π": r"\pi", "μ": r"\mu", "Σ": r"\Sigma", "ℓ": r"\ell",
     "‖": r"\|", "−": "-", "×": r"{\times}", "∞": r"\infty", "≠": r"\ne", "…": r"\dots",
     "∑": r"\sum\nolimits", "ln": r"\ln", "min": r"\min\nolimits", "N(": r"\mathcal{N}(",
-    "σ": r"\sigma", "Δ": r"\Delta", "ℒ": r"\mathcal{L}", "exp": r"\exp",
-    "arg": r"\arg", "KL": r"\mathrm{KL}", "BIC": r"\mathrm{BIC}", " | ": r" \mid ",
-    "□": r"\rule{0pt}{4ex}\rule[-0.5ex]{4em}{0.4pt}",
+    "σ": r"\sigma", "ρ": r"\rho", "Δ": r"\Delta", "ℒ": r"\mathcal{L}",
+    "exp": r"\exp", "arg": r"\arg", "KL": r"\mathrm{KL}", "BIC": r"\mathrm{BIC}",
+    " | ": r" \mid ", "□": r"\rule{0pt}{4ex}\rule[-0.5ex]{4em}{0.4pt}",
 }  # fmt: skip
 MATRIX = re.compile(r"\[(\S+) (\S+); (\S+) (\S+)\]")  # [a b; c d]
 MATRIX_HTML = (

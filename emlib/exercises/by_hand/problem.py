@@ -1,5 +1,6 @@
 """`practice`: a problem as text, HTML or LaTeX, and as boxes to fill in."""
 
+import re
 from contextlib import suppress
 from html import escape
 from random import Random
@@ -18,6 +19,7 @@ from .topics import TOPICS
 VARIANTS = 10  # that a view holds, so that it can set another with no Python
 # Plain inline styles are all that is kept on GitHub, or in a notebook that is not trusted.
 APART = "display:inline-block;margin:0.2em 1.6em 0.2em 0"
+UNBROKEN = r'<span style="white-space:nowrap">\g<0></span>'
 BLANK = '<span class="em-blank">__________</span>'
 
 
@@ -50,7 +52,8 @@ class Problem(View):
         """A fragment that needs no script and no style sheet."""
 
         def apart(lines: list[str], kind: str) -> str:
-            spans = (f'<span style="{APART}">{as_html(line)}</span> ' for line in lines)
+            lines = [re.sub(r"\([^()]*\)", UNBROKEN, as_html(line)) for line in lines]
+            spans = (f'<span style="{APART}">{line}</span> ' for line in lines)
             return f'<div class="{kind}">{"".join(spans).replace("□", BLANK)}</div>'
 
         c, rows, stages = self.calculation, "", ""

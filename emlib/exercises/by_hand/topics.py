@@ -35,7 +35,7 @@ def require_multiples(values: Any, unit: float) -> None:
 
 
 def named(hints: Mapping[str, str], *names: str) -> dict[str, str]:
-    return {name: _(hints[name]) for name in names}
+    return {name: _(hints[name]).replace("_k", "ₖ") for name in names}
 
 
 def on_a_line(rng: Random, N: int) -> tuple[Array, GMM]:
@@ -125,14 +125,14 @@ def e_step_2d(rng: Random) -> Calculation:
     )
     size = c.ask(
         _("Find the determinant of each covariance matrix."),
-        "|Σₖ| = Σₖ₁₁ Σₖ₂₂ − Σₖ₁₂²",
+        "|Σₖ| = ac − b²\nΣₖ = [a b; b c]",
         "ₖ",
         fill("{} × {} − {}²", a, e, b),
         lambda pick: gaussian.determinant(pick, Sigma)[:, 0],
     )
     square = c.ask(
         _("Find the squared Mahalanobis distance from each mean to the point."),
-        "Δₖ² = (x − μₖ)ᵀ Σₖ⁻¹ (x − μₖ)\n[a b; b c]⁻¹ = [c −b; −b a] / (ac − b²)",
+        "Δₖ² = (x − μₖ)ᵀ Σₖ⁻¹ (x − μₖ)\nΣₖ⁻¹ = [c −b; −b a] / |Σₖ|",
         "ₖ",
         fill("({4} × {0}² − 2 × {3} × {0} × {1} + {2} × {1}²) / {5}", u, v, a, b, e, size),
         lambda pick: gaussian.mahalanobis(pick, X, mu, Sigma)[:, 0],
@@ -323,16 +323,16 @@ def bound(rng: Random) -> Calculation:
             "For one point, the table gives a guess q at its component, and the joint "
             "probabilities. Split the log-likelihood into the lower bound and the gap."
         ),
-        {"k": K, "qₖ": q, "p(x, k)": rho},
+        {"k": K, "qₖ": q, "ρₖ = p(x, k)": rho},
         {},
     )
     does = _("Add up the joint probabilities.")
-    total = c.ask(does, "p(x) = ∑ₖ p(x, k)", "", joined(rho), lambda pick: rho.sum())
+    total = c.ask(does, "p(x) = ∑ₖ ρₖ", "", joined(rho), lambda pick: rho.sum())
     does = _("Divide each by the total, to get the posterior.")
-    p = c.ask(does, "γₖ = p(x, k) / p(x)", "ₖ", fill("{} / {}", rho, total), lambda pick: gamma)
+    p = c.ask(does, "γₖ = ρₖ / p(x)", "ₖ", fill("{} / {}", rho, total), lambda pick: gamma)
     lower = c.ask(
         _("Find the lower bound."),
-        "ℒ = ∑ₖ qₖ ln(p(x, k) / qₖ)",
+        "ℒ = ∑ₖ qₖ ln(ρₖ / qₖ)",
         "",
         joined(fill("{0} × ln({1} / {0})", q, rho)),
         lambda pick: q @ np.log(rho / pick(q, no_entropy=1)),
@@ -378,9 +378,10 @@ def bic(rng: Random) -> Calculation:
     does = _("Find each mixture's score.")
     working = fill("−2 × {} + {} × ln({})", ell, count, N)
     score = c.ask(does, "BICᵢ = −2ℓᵢ + Mᵢ ln N", "ᵢ", working, scores)
-    require(abs(c.boxes[-1].value - c.boxes[-2].value) > 3)
+    first, second = scores(rightly)
+    require(abs(first - second) > 3 and max(first, second) < 1000)  # "1,000" would be read as 1
     does, working = _("Choose the one with the lower score, 1 or 2."), joined(score, ", ")
-    best = np.argmin([box.value for box in c.boxes[-2:]]) + 1
+    best = 1 if first < second else 2
     c.ask(does, "i = argminᵢ BICᵢ", "", fill("argmin({})", working), lambda pick: best)
     counts = ("all_weights", "no_weights", "all_entries", "diagonal_only", "one_covariance")
     c.recognise(named(selection.HINTS, *counts, "not_doubled", "aic", "log_base", "penalty_sign"))

@@ -6,10 +6,10 @@ import { say } from "./words.js";
 // A decimal or a fraction, as people type them: 0.25, .25, 0,25, 1/4, −１．５. Otherwise NaN.
 function readNumber(typed) {
   const plain = typed
-    .normalize("NFKC")
+    .replace(/[！-～]/g, (wide) => wide.normalize("NFKC"))
     .replace(/[−‐–—ー]/g, "-")
     .replace(/[,、。]/g, ".")
-    .replace(/[⁄÷・]/g, "/");
+    .replace(/[÷・]/g, "/");
   const number = String.raw`\s*([+-]?)\s*(\d+\.?\d*|\.\d+)\s*`;
   const [, sign, above, lowerSign = "", below = "1"] =
     new RegExp(`^${number}(?:/${number})?$`).exec(plain) ?? [];
@@ -60,7 +60,7 @@ export class Practice {
     this.sheet.replaceChildren(fromMarkup(statement));
     const workings = fromMarkup(solution).querySelectorAll(".em-boxes");
     for (const [i, line] of this.sheet.querySelectorAll(".em-boxes").entries()) {
-      workings[i].className = "em-working";
+      workings[i].className = "em-solution";
       line.after(workings[i]);
     }
     this.inputs = [...this.sheet.querySelectorAll(".em-blank")].map((blank, i) => {
@@ -132,7 +132,7 @@ export class Practice {
   explain(number, box) {
     if (Number.isNaN(number)) return [say("unreadable", box)];
     const hints = slipsNear(number, box).map((name) => this.hints[name]);
-    return [`${say("firstWrong", box)} ${say(hints.length ? "likeSlip" : "noSlip")}`, ...hints];
+    return [say(hints.length ? "slipped" : "firstWrong", box), ...hints];
   }
 
   showWorking(shown = !this.root.classList.contains("em-worked")) {
