@@ -20,7 +20,7 @@ def with_and_without(plain: Trace[GMM], with_prior: Trace[GMM]) -> Figure:
     """Where EM and MAP-EM end on Iris, side by side, in a close-up of the smallest flowers."""
     fig, axes = page(2, 1, (9.2, 2.6), sharey=True)
     fig.subplots_adjust(wspace=0.08)
-    titles = _("With no prior: {status}"), _("With a weak prior: {status}")
+    titles = _("With no prior: {status}"), _("With a prior: {status}")
     endings = {"converged": _("converged"), "collapsed": _("collapsed")}
     for ax, trace, words in zip(axes, (plain, with_prior), titles, strict=True):
         plot.mixture(trace, ax=ax)
@@ -57,7 +57,7 @@ def variance_posterior(x: Array, c_0: float, R_0: float) -> Figure:
     fig, (left, right) = page(2, 1, (9.2, 3.0))
     v, grid = np.geomspace(1e-4, 2.5, 600), np.linspace(-4, 4, 601)
     estimates = (
-        (_("max. lik."), _("log-likelihood"), len(x), x @ x, plot.COLOURS[1], "--"),
+        (_("maximum\nlikelihood"), _("log-likelihood"), len(x), x @ x, plot.COLOURS[1], "--"),
         ("MAP", _("log posterior"), c_0 + len(x), R_0 + x @ x, plot.COLOURS[0], "-"),
     )
     for name, objective, count, scatter, ink, dashes in estimates:
@@ -72,7 +72,7 @@ def variance_posterior(x: Array, c_0: float, R_0: float) -> Figure:
     left.set(xlabel="x", ylabel=_("density"), xlim=(-4, 4), ylim=(0, 1.6))
     right.set(xlabel=_("variance v"), xlim=(-0.05, 2.5), ylim=(-4, 7))
     title(left, _("The points, and two estimates of their variance"))
-    title(right, _("What each maximises (less its value at v = 1)"))
+    title(right, _("What each maximises (shifted to 0 at v = 1)"))
     legend(left, "upper right")
     legend(right, "upper right")
     return fig
@@ -101,7 +101,7 @@ def two_objectives(plain: Trace[GMM], with_prior: Trace[GMM], k: int) -> Figure:
         widths = [np.linalg.eigvalsh(step.params.Sigma[k])[0] ** 0.5 for step in trace[::2]]
         left.semilogy(widths, color=plot.COLOURS[ink], linewidth=2, label=name)
     legend(left, "lower right")
-    title(left, _("Component {k}: narrowest sd").format(k=k))
+    title(left, _("Narrowest width of component {k}").format(k=k))
     likelihoods = [log_likelihood(with_prior.data, step.params) for step in with_prior[::2]]
     panels = (
         (middle, with_prior.objectives, _("log posterior")),

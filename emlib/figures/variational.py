@@ -61,7 +61,7 @@ def averaged_logarithm(q: Posterior, prior: Prior, components: Sequence[int]) ->
         ax.set(xlabel="x", ylabel=_("ln (weight × density)"), xlim=grid[[0, -1]], ylim=(-8, 1.5))
         ax.label_outer()
         held, drop = q.alpha[k] - prior.alpha_0, (plugged - averaged).mean()
-        words = _("Component {k} holds {held:.3g}: a drop of {drop:.2f}")
+        words = _("Component {k} (count {held:.3g}): a penalty of {drop:.2f}")
         title(ax, words.format(k=k, held=held, drop=drop))
         legend(ax, "upper left")
     return fig
@@ -76,7 +76,7 @@ def fading(trace: Trace[Posterior]) -> Figure:
     left.plot(alpha, np.exp(digamma(alpha)), color=plot.INK, lw=2, label="exp ψ(α)")
     left.plot([0.5, 3], [0, 2.5], color=plot.COLOURS[1], ls=":", lw=2, label="α − ½")
     left.set(xlabel="α", xlim=(0, 3))
-    title(left, _("A count, and what it is worth"))
+    title(left, _("The count that the E step uses"))
     legend(left, "upper left")
     counts = np.array([step.gamma.sum(axis=0) for step in trace if step.gamma is not None])[::2]
     for k, N_k in enumerate(counts.T):

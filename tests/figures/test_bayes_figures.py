@@ -19,7 +19,7 @@ def test_the_weights_posterior_is_a_density_that_peaks_at_the_map_estimate():
 def test_each_run_is_drawn_under_its_own_name():
     plain, with_prior = emlib.run(IRIS, START, max_iter=8), map_em.run(IRIS, START)
     titles = [ax.get_title() for ax in bayes.with_and_without(plain, with_prior).axes]
-    assert titles == ["With no prior: max_iter", "With a weak prior: converged"]
+    assert titles == ["With no prior: max_iter", "With a prior: converged"]
     _, middle, right = bayes.two_objectives(plain, with_prior, 0).axes
     assert middle.lines[0].get_ydata()[-1] == with_prior.objective
     assert right.lines[0].get_ydata()[-1] == emlib.log_likelihood(IRIS, with_prior.params)
