@@ -8,6 +8,8 @@ A formula in a line of text counts as one word.
 Someone who knows the subject reads about 100 words a minute, and an equation in 90 seconds.
 A student also checks the numbers, answers each Predict and tries the pictures, so we allow twice as
 long. The factor is a model's estimate from a first reading: no students have been timed.
+
+A review is made of questions and problems, so they count towards its time.
 """
 
 import math
@@ -21,6 +23,7 @@ from nbformat import NotebookNode
 NOTEBOOKS = Path(__file__).resolve().parent.parent / "notebooks"
 WORDS_A_MINUTE = 50
 MINUTES_AN_EQUATION = 3
+MINUTES_IN_A_REVIEW = {"question": 2, "practice": 8}  # for a cell with this tag
 LONGEST = 90
 
 FOLD = re.compile(r"<details\b(?:(?!<details\b).)*?</details>", re.DOTALL)  # an innermost one
@@ -43,9 +46,18 @@ def count(notebook: NotebookNode) -> tuple[int, int]:
     return sum(bool(re.search(r"\w", word)) for word in text.split()), equations
 
 
+def is_review(notebook: NotebookNode) -> bool:
+    """Whether its title is like "5b. Review of lessons 0 to 5"."""
+    return bool(re.match(r"# \w+\. Review\b", notebook.cells[0].source))
+
+
 def minutes(notebook: NotebookNode) -> float:
     words, equations = count(notebook)
-    return words / WORDS_A_MINUTE + equations * MINUTES_AN_EQUATION
+    total = words / WORDS_A_MINUTE + equations * MINUTES_AN_EQUATION
+    if is_review(notebook):
+        tags = [tag for cell in notebook.cells for tag in cell.metadata.get("tags", [])]
+        total += sum(MINUTES_IN_A_REVIEW.get(tag, 0) for tag in tags)
+    return total
 
 
 def computed(notebook: NotebookNode) -> int:

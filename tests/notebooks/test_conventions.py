@@ -37,15 +37,16 @@ def test_the_stated_time_follows_the_rule(path):
 @every_lesson
 def test_exercises_are_named_9A_9B_and_each_has_a_hint_and_then_a_solution(path):
     number = "R" if path.stem == "00b_refresher" else int(path.name[:2])
-    names, outline = [], ""
-    for cell in nbformat.read(path, as_version=4).cells:
+    notebook, names, outline = nbformat.read(path, as_version=4), [], ""
+    for cell in notebook.cells:
         if cell.cell_type == "markdown":
             found = re.findall(r"(?m)^#+ Exercise (.*?):", cell.source)
             names += found
             outline += "E" * len(found)
         outline += "c" * bool(tags(cell) & {"exercise", "mistake"})
         outline += "h" * ("hint" in tags(cell)) + "s" * ("solution" in tags(cell))
-    assert re.fullmatch("(Ec?hs){2,4}(hs)*", outline)  # PRML's own exercises may follow
+    # A review has questions in place of exercises. In a lesson, PRML's own exercises may follow.
+    assert re.fullmatch("" if reading_time.is_review(notebook) else "(Ec?hs){2,4}(hs)*", outline)
     for letter, name, parts in zip(ascii_uppercase, names, outline.split("E")[1:], strict=False):
         kind = "code" if "c" in parts else "(code|pen)"
         assert re.fullmatch(rf"{number}{letter} \({kind}\)", name)

@@ -28,6 +28,14 @@ def test_the_time_is_a_students_and_is_rounded_up():
     assert reading_time.computed(lesson("word " * 201, "$$a$$ $$b$$")) == 15
 
 
+def test_questions_and_problems_are_timed_in_a_review_alone():
+    work = [v4.new_markdown_cell(metadata={"tags": [tag]}) for tag in ("question", "practice")]
+    review, other = lesson("# 5b. Review"), lesson("# 5. Iris")
+    review.cells += work
+    other.cells += work
+    assert (reading_time.computed(review), reading_time.computed(other)) == (15, 5)
+
+
 def test_an_answers_output_is_collapsed_and_no_other():
     answer = v4.new_code_cell("1", metadata={"tags": ["answer"]})
     other = v4.new_code_cell("2", metadata={"collapsed": True, "jupyter": {"outputs_hidden": True}})

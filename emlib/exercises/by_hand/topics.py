@@ -249,14 +249,14 @@ def covariance(rng: Random) -> Calculation:
     d, upper = fill("({} − {})", X, mean), np.tri(2).T
     sums = c.ask(
         _("For each pair of coordinates, add up the weighted products of the deviations."),
-        "Sᵢⱼ = ∑ₙ γₙ (xₙᵢ − μᵢ)(xₙⱼ − μⱼ)",
+        "Rᵢⱼ = ∑ₙ γₙ (xₙᵢ − μᵢ)(xₙⱼ − μⱼ)",
         "ᵢⱼ",
         np.where(upper, joined(fill("{} × {} × {}", gamma[:, None], d[..., None], d[:, None])), ""),
         lambda pick: gaussian_updates.scatter(pick, X, gamma, mu)[0],
     )
     c.ask(
         _("Divide by the count. The matrix is symmetric, so three entries are enough."),
-        "Σᵢⱼ = Sᵢⱼ / Nₖ",
+        "Σᵢⱼ = Rᵢⱼ / Nₖ",
         "ᵢⱼ",
         np.where(upper, fill("{} / {}", sums, count), ""),
         lambda pick: covariances(pick, X, gamma, mu)[0],
