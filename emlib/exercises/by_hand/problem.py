@@ -52,7 +52,7 @@ class Problem(View):
         """A fragment that needs no script and no style sheet."""
 
         def apart(lines: list[str], kind: str) -> str:
-            lines = [re.sub(r"\([^()]*\)", UNBROKEN, as_html(line)) for line in lines]
+            lines = [re.sub(r"\([^()×]*\)", UNBROKEN, as_html(line)) for line in lines]
             spans = (f'<span style="{APART}">{line}</span> ' for line in lines)
             return f'<div class="{kind}">{"".join(spans).replace("□", BLANK)}</div>'
 
