@@ -5,7 +5,9 @@ from contextlib import contextmanager
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
+import nbformat
 from playwright.sync_api import expect
+from website.files import ROOT
 
 SUB_PATH = "/some/where/"
 DESKTOP, PHONE = {"width": 1366, "height": 768}, {"width": 375, "height": 667}
@@ -43,6 +45,16 @@ def serve(folder):
             yield server
         finally:
             server.shutdown()
+
+
+def progress(lesson, done):
+    """What the menu says of a lesson with this many of its questions and exercises solved."""
+    cells = nbformat.read(ROOT / "notebooks" / f"{lesson}.ipynb", as_version=4).cells
+    replies = sum(
+        cell.id.startswith("question-") or "emlib.practice(" in cell.source for cell in cells
+    )
+    checks = sum(cell.cell_type == "code" and "emlib.check(" in cell.source for cell in cells)
+    return f"{done}/{replies + checks}"
 
 
 def cell(page, name):

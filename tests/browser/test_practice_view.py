@@ -2,7 +2,7 @@
 
 import nbformat
 import pytest
-from browsing import command
+from browsing import command, watched_page
 from playwright.sync_api import expect
 
 import emlib
@@ -94,18 +94,22 @@ def test_it_fits_a_phone_with_its_working(page, mount, topic):
     assert page.locator(".em-practice").evaluate("root => root.scrollWidth <= root.clientWidth")
 
 
-def test_it_works_in_a_notebook_that_is_opened_again_with_no_kernel(lab, page):
-    name = lab.write("import emlib\nemlib.practice('bound')")
-    lab.open(page, name)
+def test_it_works_in_a_notebook_that_is_opened_again_with_no_kernel(server, browser):
+    page, _ = watched_page(browser)  # JupyterLab's debugger logs an error at a shutdown
+    name = server.write("import emlib\nemlib.practice('bound')")
+    server.open(page, name)
     command(page, "notebook:run-all-cells")
     page.wait_for_selector(".em-practice")
     command(page, "docmanager:save")
     page.wait_for_function("!jupyterapp.shell.currentWidget.context.model.dirty")
-    assert "em-problem" in nbformat.read(lab.folder / name, 4).cells[0].outputs[0].data["text/html"]
-    lab.open(page, name)
+    assert (
+        "em-problem" in nbformat.read(server.folder / name, 4).cells[0].outputs[0].data["text/html"]
+    )
+    server.open(page, name)
     page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
     page.locator(".em-practice input").first.click()
     for number in answers("bound"):  # JupyterLab would take 1 as "make this cell a heading"
         page.keyboard.type(number + "\n")
     expect(page.locator(".em-verdict")).to_contain_text("Well done")
     expect(page.locator(".jp-CodeCell")).to_have_count(1)
+    server.close(page)

@@ -210,6 +210,15 @@ def test_a_saved_lesson_keeps_the_statement_and_a_site_gets_the_variants(monkeyp
     assert [variant["statement"] for variant in view["problems"]] == statements
 
 
+def test_the_numbering_is_the_books_whatever_has_been_set():
+    usual = str(emlib.practice("kmeans"))
+    emlib.set_numbering(1)
+    try:
+        assert str(emlib.practice("kmeans")) == usual and "‖x₁ − μ₁‖²" in usual
+    finally:
+        emlib.set_numbering(0)
+
+
 def test_a_bad_topic_or_seed_is_named():
     with pytest.raises(ValueError, match="Did you mean 'e_step'"):
         emlib.practice("estep")

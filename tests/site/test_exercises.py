@@ -8,7 +8,7 @@ import nbformat
 import numpy as np
 import pytest
 from playwright.sync_api import expect
-from visiting import cell, press, write
+from visiting import cell, press, progress, write
 from website import pages, plans
 
 import emlib
@@ -73,7 +73,7 @@ def test_verdicts_are_jupyters_and_the_answer_is_kept(page, visit, server, tmp_p
     for path in ("02_the_means.html", "ja/02_the_means.html"):
         visit(path)
         expect(cell(page, "ex-mu").locator(".cm-content")).to_contain_text("gamma.sum(axis=0)")
-        expect(page.locator(".sidebar-tree .done")).to_have_text("1/2")
+        expect(page.locator(".sidebar-tree .done")).to_have_text(progress("02_the_means", 1))
 
 
 def test_a_planted_mistake_runs_before_it_is_checked(page, visit):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
-from visiting import cell, press, write
+from visiting import cell, press, progress, write
 
 VERSION_1 = Path(__file__).with_name("work-1.json")
 RIGHT = "def my_update_mu(X, gamma):\n    return gamma.T @ X / gamma.sum(axis=0)[:, None]"
@@ -35,7 +35,7 @@ def test_work_goes_to_another_device_whole(page, visit, browser, server):
     with browser.new_page() as phone:
         phone.goto(server.url)
         expect(load(phone, download.value.path())).to_have_text("Answers loaded: 2.")
-        expect(phone.locator(".cards .done")).to_have_text("1/2")
+        expect(phone.locator(".cards .done")).to_have_text(progress("02_the_means", 1))
         assert stored(phone) == stored(page)
 
 
@@ -67,7 +67,7 @@ def test_loading_keeps_what_is_there_and_what_is_in_the_file(page, visit):
         (VERSION_1.read_text("utf-8")[:-9], "damaged"),
         ('{"cells": []}', "damaged"),
         (VERSION_1.read_text("utf-8").replace("04_the_mixing_weights", "//elsewhere"), "damaged"),
-        (json.dumps({"format": "emlib-work", "version": 2}), "newer version"),
+        (json.dumps({"format": "emlib-work", "version": 3}), "newer version"),
     ],
     ids=["empty", "cut short", "a notebook", "a bad place", "newer"],
 )

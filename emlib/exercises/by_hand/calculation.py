@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...numerics import Array
-from ...text.display import signed, subscript
+from ...text.display import LOWERED, signed
 from ..exercise import Pick, Slips, rightly
 
 PEOPLE = 500  # who are imagined working the problem, each rounding in their own way
@@ -99,8 +99,8 @@ class Calculation:
         for place, line in np.ndenumerate(working):
             if not line:
                 continue
-            numbers = {ord(letter): subscript(i + 1) for letter, i in zip(over, place, strict=True)}
-            label = formula.partition(" = ")[0].translate(numbers)
+            numbers = "".join(str(i + 1) for i in place).translate(LOWERED)
+            label = formula.partition(" = ")[0].translate(str.maketrans(over, numbers))
             box = Box(label, str(line), float(values[place]), self._carry(line))
             require(np.ptp(box.carried) < 0.05 + abs(box.value) / 50)  # rounding must matter little
             boxes[place], marks[place] = box, f"box[{len(self.boxes)}]"
