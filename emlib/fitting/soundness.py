@@ -26,15 +26,16 @@ def spurious(
 ) -> Failure | None:
     """Why a fit is a fluke, or None if it is not. `floor` (D,) is the one that it kept to.
 
-    A component is a fluke if it is thin, and holds at most twice the fewest points that give it a
-    covariance. But a heap of ties is not, and nor is a round group that stands apart.
+    A component is a fluke if it is thin, and holds so few points that chance could have lined them
+    up. But a heap of ties is not, and nor is a round group that stands apart.
     """
     data, parts, gamma = trace.data, trace[-1].components, trace.gamma
     mu, Sigma, (K, D) = parts.mu, parts.Sigma, parts.mu.shape
     assert Sigma is not None
     if K == 1 or covariance == "tied":  # no component has a shape of its own
         return None
-    fewest = D + 1 if covariance == "full" else 2
+    fewest = D + 1 if covariance == "full" else 2  # the points that it takes to have a covariance
+    by_chance = 2 * fewest + 3
     N_k = gamma.sum(axis=0)
     pooled = np.tensordot(N_k / N_k.sum(), Sigma, 1)
     whiten = np.linalg.inv(np.linalg.cholesky(pooled))
@@ -56,7 +57,7 @@ def spurious(
             complete = ~np.isnan(points[distinct]).any(axis=1)
             if len(tied) or shares[complete].sum() < fewest - 0.5:
                 return collapse(data, k, rows, tied)
-        if shares.sum() > 2 * fewest + 0.5:
+        if shares.sum() > by_chance + 0.5:
             continue
         if widths[k, 0] > FLAT * widths[k, -1] and _stands_apart(k, mu, Sigma, pooled):
             continue

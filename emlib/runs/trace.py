@@ -184,7 +184,7 @@ class Trace(Sequence[Step[P]]):
         slack = 1e-9 * abs(values[:-1]) + 1e-10 * len(self.data)
         if isinstance(self.data, Dataset):
             # A mean's rounding error costs more where the data sit far from zero for their spread.
-            spread = np.nanmax(self.data.X, axis=0) - np.nanmin(self.data.X, axis=0)
+            spread = np.fmax.reduce(self.data.X) - np.fmin.reduce(self.data.X)
             coarseness = (self.data.rounding_error[spread > 0] / spread[spread > 0]).sum()
             slack += len(self.data) * 1e4 * coarseness**2
         return (np.flatnonzero(values[1:] < values[:-1] - slack) + 1).tolist()

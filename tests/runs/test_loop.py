@@ -81,7 +81,7 @@ def test_a_trace_stores_no_responsibilities():
 def test_a_start_of_another_covariance_type_is_pointed_out(demo_trace):
     trace = emlib.run(demo_trace.data, demo_trace.params, covariance="spherical")
     assert trace.falls == [2]
-    assert "not spherical" in trace.message and "iteration 1, M step" in trace.message
+    assert "not spherical" in trace.message and "in iteration 1 (trace[2])" in trace.message
 
 
 def test_displays(demo_trace):
