@@ -40,11 +40,11 @@ def test_the_controls_take_their_words_from_python(lab, page):
     assert not re.search("[A-Za-z]", page.locator(".em-upload .em-choices").inner_text())
 
 
-def test_without_its_kernel_the_button_says_to_run_the_cell(lab, page):
+def test_without_its_kernel_the_button_says_to_run_all_cells(lab, page):
     name = lab.write("import emlib\nemlib.upload()")
     lab.open(page, name)
     browsing.command(page, "notebook:run-all-cells")
-    button, notice = page.get_by_text("Upload a table"), page.get_by_text("Run the cell in")
+    button, notice = page.get_by_text("Upload a table"), page.get_by_text("button needs Python")
     button.wait_for()
     assert notice.count() == 0
     browsing.command(page, "docmanager:save")
@@ -76,5 +76,5 @@ def test_run_all_keeps_the_file_until_it_is_removed_and_a_shutdown_shows(lab, pa
     page.get_by_text("holds None").wait_for()
     page.get_by_text("Upload a table").wait_for()
     page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
-    page.get_by_text("Run the cell in").wait_for()
+    page.get_by_text("button needs Python").wait_for()
     assert page.get_by_text("Upload a table").count() == 0

@@ -66,7 +66,8 @@ class Upload(widgets.VBox):
         bundle = {"text/plain": repr(self)}
         if "EMLIB_VIEWS" in os.environ:
             return bundle, {}
-        bundle["text/html"] = NOTICE.format(text=escape(repr(self)), key=self.model_id)
+        advice = _("The upload button needs Python. Choose Run ▸ Run All Cells.")
+        bundle["text/html"] = NOTICE.format(text=escape(advice), key=self.model_id)
         view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
         metadata = (self.form._repr_mimebundle_(**kwargs) or ({}, {}))[1]  # Colab's, if any
         return shown(bundle, {"application/vnd.jupyter.widget-view+json": view}, metadata)
