@@ -97,3 +97,17 @@ def test_output_that_is_printed_here_gets_the_cue_too(page, read):
     write(cell(page, "ex-mu"), "print('0123456789' * 9)")
     printed = press(cell(page, "ex-mu")).locator("pre", has_text="0123456789").first
     expect(printed).to_contain_class("scrolls")
+
+
+def test_so_does_the_fit_to_a_visitors_table(page, read):
+    read("explorer.html")
+    page.locator(".own-data").scroll_into_view_if_needed()
+    page.get_by_role("button", name="Old Faithful").click()
+    page.get_by_role("button", name="Fit", exact=True).click()
+    expect(page.locator(".fitting .printed")).to_contain_class("scrolls")
+
+
+def test_a_row_of_numbers_is_not_made_tall_by_a_column_that_is_out_of_sight(page, read):
+    read("00_start_here.html")
+    rows = page.locator("table", has_text="new parameter").first.locator("tbody tr")
+    assert max(row.bounding_box()["height"] for row in rows.all()) < 45

@@ -2,13 +2,19 @@
 
 import { button, html, note, say } from "./page.js";
 import { ask } from "./python.js";
+import { watchWidth } from "./reading.js";
 import { blame } from "./release.js";
 import { mounted, showView } from "./views.js";
 
 const MARKS = { passed: "✓", failed: "✗", unattempted: "○", undecided: "?" };
 
 const withCode = (text) => text.split("`").map((s, i) => (i % 2 ? html("code", {}, s) : s));
-export const listing = (text, kind = "") => html("pre", { class: kind, tabindex: 0 }, text);
+
+export function listing(text, kind = "") {
+  const element = html("pre", { class: kind }, text);
+  watchWidth(element);
+  return element;
+}
 
 function jupyterNote() {
   const href = document.getElementById("in-jupyter") ? "#in-jupyter" : "docs/installing.html";

@@ -4,7 +4,7 @@ import { answers, load, replies } from "./answers.js";
 import { all, article, exercises, html, say } from "./page.js";
 
 const SCROLLERS =
-  ".lines, .table-wrapper, .highlight > pre, .results pre, .cell_output .text_html:not(:has(.view))";
+  ".lines, .table-wrapper, .highlight > pre, .cell_output .text_html:not(:has(.view))";
 
 // An equation's width, in its own ems, lets the style sheet shrink it to fit.
 function shrinkToFit(equations) {
@@ -28,25 +28,22 @@ function markScrolling(elements) {
   });
 }
 
-export async function watchWidths() {
-  const observer = new ResizeObserver((entries) => {
-    const resized = entries.map(({ target }) => target);
-    requestAnimationFrame(() => {
-      shrinkToFit(resized.filter((each) => each.matches(".lines")));
-      markScrolling(resized);
-    });
+const widths = new ResizeObserver((entries) => {
+  const resized = entries.map(({ target }) => target);
+  requestAnimationFrame(() => {
+    shrinkToFit(resized.filter((each) => each.matches(".lines")));
+    markScrolling(resized);
   });
-  const watch = () => {
-    for (const element of all(SCROLLERS)) {
-      observer.observe(element);
-      element.addEventListener("scroll", markEnd);
-    }
-  };
+});
+
+export function watchWidth(element) {
+  widths.observe(element);
+  element.addEventListener("scroll", markEnd);
+}
+
+export async function watchWidths() {
   await document.fonts.ready;
-  watch();
-  // A cell that is run here prints new output.
-  const outputs = new MutationObserver(watch);
-  for (const results of all(".results")) outputs.observe(results, { childList: true });
+  all(SCROLLERS).forEach(watchWidth);
 }
 
 // On a phone, a flipbook's pages have their panels one under another. See phone.py.
