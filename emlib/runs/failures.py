@@ -67,7 +67,7 @@ def collapse(data: Dataset, k: int, rows: NDArray[np.intp], tied: NDArray[np.int
     elif len(tied) == len(data.columns):
         what = _("Component {k} collapsed onto {n:,} tied copies of one point ({rows}).")
     elif len(tied):
-        column, value = data.columns[tied[0]], np.fmax.reduce(data.X[rows, tied[0]])
+        column, value = data.shown(data.columns[tied[0]]), np.fmax.reduce(data.X[rows, tied[0]])
         what = _("Component {k} collapsed onto {n:,} points tied at {column} = {value:g} ({rows}).")
     elif len(data.columns) == 2:
         what = _("Component {k} collapsed onto {n:,} points on a line ({rows}).")
