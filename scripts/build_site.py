@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
-from website import execute, pages, vendor
+from website import execute, lecture, pages, vendor
 from website.edition import Edition
 from website.files import HERE, Files, write
 from website.finish import finish
@@ -38,7 +38,7 @@ def build(only: list[str], draft: bool, jobs: int) -> Files:
     site = {f"assets/{name}": data for name, data in assets.items()} | {".nojekyll": b""}
     for edition in editions:
         site |= edition.assets | render(edition)
-    return finish(site, where)
+    return finish(site, where) | lecture.pages()
 
 
 def replace(folder: Path, site: Files) -> None:

@@ -4,7 +4,7 @@ import re
 import subprocess
 import sys
 from pathlib import Path
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
 
 import nbformat
 import pandas as pd
@@ -42,7 +42,8 @@ def anchors(path):
 def test_links_are_alive(path):
     text = re.sub(r"\$[^$\n]*\$|`[^`\n]*`", "", prose(path))
     for link in re.findall(r"\]\((?!https?:)([^)\s]+)\)|(?m:^\[[^]]+\]: (?!https?:)(\S+))", text):
-        file, _, anchor = map(unquote, "".join(link).partition("#"))
+        url = urlsplit("".join(link))
+        file, anchor = unquote(url.path), unquote(url.fragment)
         target = (path.parent / file).resolve() if file else path
         assert target.exists(), link
         assert not anchor or anchor in anchors(target), link

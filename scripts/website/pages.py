@@ -6,7 +6,7 @@ import tomllib
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
 
 import nbformat
 from nbformat import NotebookNode
@@ -63,6 +63,8 @@ def locate(source: Path) -> tuple[str, str]:
         return lesson[2], lesson[1] or "en"
     if doc := re.fullmatch(r"(.+?)(?:\.(ja))?\.md", path):
         return "docs/" + doc[1].removeprefix("docs/").lower(), doc[2] or "en"
+    if made := re.fullmatch(r"scripts/website/(debug|lecture|sheets)\.py", path):
+        return made[1], "en"  # these pages have no source but the module that makes them
     return f"source/{path.lstrip('.')}", "en"
 
 
@@ -117,7 +119,9 @@ def relink(text: str, page: Page, wanted: set[Path]) -> str:
     """Points Markdown's links at the site's pages. Other files that it needs join `wanted`."""
 
     def convert(link: re.Match[str]) -> str:
-        file, _, anchor = map(unquote, link[0].partition("#"))
+        url = urlsplit(link[0])
+        file, anchor = unquote(url.path), unquote(url.fragment)
+        query = f"?{url.query}" if url.query else ""
         fragment = f"#{slug(anchor)}" if anchor else ""
         if not file:
             return fragment
@@ -130,7 +134,7 @@ def relink(text: str, page: Page, wanted: set[Path]) -> str:
             wanted.add(target)
         # Stay in the reader's language, unless the link is to a twin or to a heading in one.
         crosses = anchor or name == page.name or language != "en"
-        return address(page, f"{name}.html", language if crosses else None) + fragment
+        return address(page, f"{name}.html", language if crosses else None) + query + fragment
 
     pieces = CODE_AND_MATHS.split(text)
     return "".join(piece if i % 2 else LINK.sub(convert, piece) for i, piece in enumerate(pieces))

@@ -31,6 +31,7 @@ def test_a_new_build_removes_only_the_last_ones_files(tmp_path):
         ("notebooks/ja/01_a.ipynb", "ja", "../01_a.ipynb", "../01_a.html"),
         ("docs/api.md", "ja", "views.md", "views.html"),
         ("docs/api.md", "ja", "../notebooks/02_b.ipynb#Why?", "../../02_b.html#why"),
+        ("docs/a.ja.md", "ja", "../scripts/website/sheets.py?set=2", "../sheets.html?set=2"),
         ("README.md", "en", "emlib/em.py", "../source/emlib/em.py.html"),
         ("README.md", "en", "https://example.org/a.md", "https://example.org/a.md"),
     ],

@@ -48,7 +48,7 @@ def test_every_link_leads_somewhere_in_the_site(folder):
     for path in folder.rglob("*.html"):
         for attribute, link in read(path)[1]:
             url = urlsplit(link)
-            if url.scheme == "https" and attribute == "href":
+            if url.scheme in ("https", "data") and attribute == "href":
                 continue
             target = (path.parent / unquote(url.path)).resolve() if url.path else path
             there = target.is_file() and target.is_relative_to(folder) and not url.netloc
