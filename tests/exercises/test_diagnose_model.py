@@ -58,6 +58,25 @@ def test_the_verdict_says_what_was_seen(words, old, new, said):
     assert said in emlib.diagnose(build(source(words), old, new)).message
 
 
+TOPICS = """
+X = rng.poisson(5, (6, 4)) + 1
+start = {"topics": rng.dirichlet([5] * 2, 6), "words": rng.dirichlet([5] * 4, 2)}
+def e_step(X, p):
+    return (X / (p["topics"] @ p["words"]))[:, None] * p["topics"][:, :, None] * p["words"]
+def m_step(X, counts):
+    t, w = counts.sum(axis=2), counts.sum(axis=0)
+    return {"topics": t / t.sum(axis=1)[:, None], "words": w / w.sum(axis=1)[:, None]}
+def objective(X, p):
+    return (X * np.log(p["topics"] @ p["words"])).sum()
+"""
+
+
+def test_probabilities_that_are_normalised_along_the_wrong_axis_are_found():
+    assert emlib.diagnose(build(TOPICS)).passed
+    verdict = emlib.diagnose(build(TOPICS, "w.sum(axis=1)[:, None]", "w.sum(axis=0)"))
+    assert verdict.status == "failed" and "`words` sums to 1 along axis 1" in verdict.message
+
+
 IRIS = emlib.load_iris().X
 PLANE = Subspace(np.random.default_rng(0).normal(size=(4, 2)), 1.0)
 
@@ -137,7 +156,7 @@ def test_a_floor_on_the_eigenvalues_is_not_called_a_bug():
         "    lam, U = np.linalg.eigh(Sigma)\n    Sigma = U * np.maximum(lam, 0.9)[:, None] @ U.mT\n"
     )
     verdict = emlib.diagnose(build(MIXTURE, RETURN, floor + RETURN))
-    assert verdict.status != "failed", verdict.message
+    assert verdict.passed, verdict.message
 
 
 def test_a_collapse_is_not_called_a_bug():

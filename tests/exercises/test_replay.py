@@ -65,6 +65,15 @@ def test_a_replay_of_right_code_is_the_librarys_run():
     assert emlib.diagnose(trace).passed and emlib.diagnose(replayed(ONE)).passed
 
 
+def test_single_precision_passes_and_a_bug_in_it_is_still_named():
+    single = ONE.replace("WAITS,", "np.float32(WAITS),").replace("p = pi *", "p = np.float32(pi *")
+    single = single.replace("np.sqrt(var))", "np.sqrt(var)))")
+    assert emlib.diagnose(replayed(single)).passed
+    assert emlib.diagnose(replayed(single, "None] - mu)", "None] - old)")).diagnoses == (
+        "old_mean",
+    )
+
+
 def test_the_start_may_be_recorded_twice():
     assert emlib.diagnose(replayed(ONE, "[(pi, mu, var)]", "[(pi, mu, var)] * 2")).passed
 
@@ -84,6 +93,8 @@ def test_a_history_of_mixtures_ends_as_converged():
         (MANY, "/ N_k[k]", "/ N_k[k] + 1e-6 * np.eye(2)", "ridge", "m_step", "1, in `Sigma`"),
         (MANY, "/ N_k[:, None]", "/ len(X)", "mu_N_for_N_k", "m_step", "1, in `mu`"),
         (MANY, "N_k / len(X)", "N_k", "pi_not_divided", "m_step", "1, in `pi`"),
+        (MANY, " / p.sum(axis=1, keepdims=True)", "", "unnormalised", "e_step", "1, in `pi`"),
+        (MANY, "append((pi, mu,", "append((pi, mu.T,", "transposed", "m_step", "1, in `mu`"),
         (MANY, "pi[k] * ", "", "no_weights", "e_step", "2, in `pi`"),
         (MANY, "Sigma[k]) for", "Sigma[0]) for", "one_covariance", "e_step", "2, in `pi`"),
         (

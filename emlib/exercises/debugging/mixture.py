@@ -22,7 +22,8 @@ from .replay import Replay
 Call = tuple[Callable[..., Any], Case]  # the reader's function, and its arguments in one iteration
 
 MADE_IN = {
-    "e_step": {*gaussian.HINTS, "variance_as_sd"} - {"sign"},  # that one is the log-likelihood's
+    # A result of the M step can have the symptoms "sign" and "transposed" too.
+    "e_step": {*gaussian.HINTS, "variance_as_sd"} - {"sign", "transposed"},
     "m_step": {*gaussian_updates.HINTS, "old_mean"},
 }
 
@@ -30,6 +31,8 @@ MADE_IN = {
 def diagnose_replay(trace: Replay) -> Verdict:
     """Compare each entry of the history with one EM iteration from the entry before it."""
     exercise = _for_a_run(ITERATION)
+    if all(np.array_equal(a, np.float32(a)) for a in trace.history[-1]):
+        exercise = replace(exercise, tolerance=1e-3)  # the code works in single precision
     calls = [
         (lambda X, params, entry=entry: entry, (trace.data.X, step.params))
         for step, entry in zip(trace[1::2], trace.history[1:], strict=False)
@@ -121,7 +124,7 @@ def _departure(exercise: Exercise, trials: list[Trial]) -> Verdict:
     yours, expected = trial.got[name], trial.wanted[name]
     hints = {}
     if np.isfinite(yours).all():  # many different mistakes end in NaN
-        hints = recognise(exercise, trials[max(i - 1, 0) : i + 3])
+        hints = recognise(exercise, trials[max(i - 1, 0) : i + 3]) or recognise(exercise, [trial])
     hints = hints or symptom(what, yours, expected, exercise.tolerance)
     digits = 9 if hints.keys() & {"nearly", "ridge", "padded_denominator"} else 4
     pair = one_above_another({"EM": expected.squeeze(), _("yours"): yours.squeeze()}, digits)

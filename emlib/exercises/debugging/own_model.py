@@ -14,7 +14,7 @@ from ...runs.trace import Trace
 from ...text.language import _
 from ..values import one_above_another
 from ..verdict import Listing, Verdict
-from .probes import Probe, Restart
+from .probes import Point, Probe
 
 Findings = dict[str, str]  # what was seen, by the name of the diagnosis
 THREE = ("e_step", "m_step", "objective")
@@ -33,45 +33,108 @@ def diagnose_model(trace: Trace[Any]) -> Verdict:
             )
             return _undecided("random", reason)
         probe = Probe(trace)
-        varies = not _same(probe.q(probe.start.theta), probe.q(probe.end.theta))
-        held = probe.held() & varies
-        restarts = list(probe.restarts(held))
-        verdict = _of_three(trace, probe, restarts, held)
+        seen, top = _evidence(probe)
+        seen |= _other_axis(trace)
+        verdict = _failed(trace, seen) if seen else _without_evidence(trace, probe)
         if trace.model.Q is None:
             return verdict
         float(trace.model.Q(trace.data, deepcopy(trace[2].params), trace[2].q))  # show any error
-        return _with_Q(verdict, probe, restarts)
-
-
-def _same(one: Any, other: Any) -> bool:
-    a, b = numeric_leaves(one), numeric_leaves(other)
-    return a.keys() == b.keys() and all(
-        a[name].shape == b[name].shape and np.allclose(a[name], b[name], 1e-9, 0, equal_nan=True)
-        for name in a
-    )
+        return _with_Q(verdict, probe, top)
 
 
 def _repeats_itself(trace: Trace[Any]) -> bool:
     X, model = trace.data, trace.model
-    params = model.m_step(X, model.e_step(X, deepcopy(trace[0].params)))
-    return _same(params, trace[2].params)
+    again = numeric_leaves(model.m_step(X, model.e_step(X, deepcopy(trace[0].params))))
+    return all(
+        name in again
+        and again[name].shape == array.shape
+        and np.allclose(again[name], array, rtol=1e-9, atol=0, equal_nan=True)
+        for name, array in numeric_leaves(trace[2].params).items()
+    )
 
 
 def _undecided(diagnosis: str, reason: str) -> Verdict:
     return Verdict("undecided", _("This run cannot be judged."), (reason,), (diagnosis,))
 
 
-def _of_three(trace: Trace[Any], probe: Probe, restarts: list[Restart], held: Any) -> Verdict:
-    """The verdict on the E step, the M step and the objective together."""
-    if seen := _proof(probe, restarts):
-        advice = _(
-            "Check that the E step gives the expectation of everything that the M step needs: "
-            "E[z²] is not E[z]². Check the M step on complete data, where you know the answer, and "
-            "the objective against a library's density. Give the model its `Q` to narrow this down."
+def _evidence(probe: Probe) -> tuple[Findings, Point]:
+    """Whatever correct EM cannot do, and the highest point of the restart that did it."""
+    for name, theta in probe.higher_points():
+        restart = probe.climb(theta, 10)
+        stuck = _stuck(probe, name) if probe.fall(restart) and not probe.broke_down else {}
+        if stuck or probe.fall(restart[1:]):
+            top = max(restart, key=lambda point: point.objective)
+            seen = _falls(probe) | stuck
+            return seen if "never_rises" in seen else seen | _slope(probe, name, top), top
+    return _falls(probe) if probe.fall(probe.path[1:]) else {}, probe.end
+
+
+def _falls(probe: Probe) -> Findings:
+    path = probe.path
+    if not (n := probe.fall(path)):
+        return {}
+    text = _("The objective falls in iteration {n}, from {before:.8g} to {after:.8g}.")
+    seen = {"falls": text.format(n=n, before=path[n - 1].objective, after=path[n].objective)}
+    if all(b.objective <= a.objective + probe.rounding for a, b in pairwise(path)):
+        seen["never_rises"] = _("It never rises. Is its sign reversed?")
+    return seen
+
+
+def _stuck(probe: Probe, name: str) -> Findings:
+    """A fall in a restart's first iteration counts if the M step is stuck at a value or a total."""
+    places = probe.parameters()[name]
+    start, first, end = (probe.path[i].theta[places] for i in (0, 1, -1))
+    if np.allclose(first, end, rtol=1e-12, atol=0) and not np.allclose(start, end):
+        text = _("Every iteration gives `{name}` the same value, whatever the parameters were.")
+    elif probe.keeps_total(places) and np.isclose(start.sum(), 1) and not np.isclose(end.sum(), 1):
+        text = _("`{name}` sums to {start:.6g} at the start, but to {end:.6g} after every M step.")
+    else:
+        return {}
+    return {"stuck": text.format(name=name, start=start.sum(), end=end.sum())}
+
+
+def _other_axis(trace: Trace[Any]) -> Findings:
+    """Normalising along the wrong axis is correct EM for another model. Only the start shows it."""
+    start = numeric_leaves(trace[0].params)
+    for name, array in numeric_leaves(trace.params).items():
+        before, after = (
+            {axis for axis in range(a.ndim) if np.allclose(a.sum(axis), 1)}
+            for a in (start.get(name, array), array)
         )
-        headline = _("The E step, the M step and the objective do not belong together.")
-        details = [*seen.values(), advice] if trace.model.Q is None else seen.values()
-        return Verdict("failed", headline, tuple(details), tuple(k for k in seen if k), THREE)
+        if before and after and before.isdisjoint(after):
+            text = _(
+                "`{name}` sums to 1 along axis {a} at the start, but along axis {b} at the end."
+            )
+            return {"other_axis": text.format(name=name, a=min(before), b=min(after))}
+    return {}
+
+
+def _slope(probe: Probe, name: str, top: Point) -> Findings:
+    rise, places = top.objective - probe.end.objective, probe.parameters()[name]
+    if probe.broke_down or not rise > probe.rounding:
+        return {"slope": _("EM goes down when it is restarted near its end.")}
+    text = _(
+        "Where EM ends, the objective still has a slope in `{name}`. It is {rise:.3g} higher at "
+        "the value below, and EM restarted from there goes down. Correct EM never does that."
+    )
+    values = {_("at the end"): probe.end.theta[places], _("higher at"): top.theta[places]}
+    shown = one_above_another({label: a.squeeze() for label, a in values.items()}, 5)
+    return {"slope": text.format(name=name, rise=rise), "": Listing(shown)}
+
+
+def _failed(trace: Trace[Any], seen: Findings) -> Verdict:
+    advice = _(
+        "Check that the E step gives the expectation of everything that the M step needs: "
+        "E[z²] is not E[z]². Check the M step on complete data, where you know the answer, and "
+        "the objective against a library's density. Give the model its `Q` to narrow this down."
+    )
+    headline = _("The E step, the M step and the objective do not belong together.")
+    details = [*seen.values(), advice] if trace.model.Q is None else seen.values()
+    return Verdict("failed", headline, tuple(details), tuple(k for k in seen if k), THREE)
+
+
+def _without_evidence(trace: Trace[Any], probe: Probe) -> Verdict:
+    """A pass, unless the run gave the tests nothing to work on."""
     if probe.broke_down:
         reason = _(
             "The objective never fell, but the run breaks down before it comes to rest. A bug can "
@@ -84,11 +147,11 @@ def _of_three(trace: Trace[Any], probe: Probe, restarts: list[Restart], held: An
             "the new values."
         )
         return _undecided("never_moved", reason)
-    if probe.fall(probe.path) or any(r.in_line and probe.fall(r.path) for r in restarts):
+    if probe.fall(probe.path):
         reason = _(
-            "The objective is higher at some parameters than after an iteration from them, but the "
-            "M step never returns such parameters. That is right if they break a constraint of "
-            "yours, such as a fixed value, a floor or a unit length. If you have none, it is a bug."
+            "The objective falls in the first iteration, and never after it. That can happen if "
+            "the start breaks a constraint of yours, such as a fixed value, a floor or a unit "
+            "length. If it breaks none, there is a bug."
         )
         return _undecided("constraint", reason)
 
@@ -98,7 +161,7 @@ def _of_three(trace: Trace[Any], probe: Probe, restarts: list[Restart], held: An
             "show that the model suits the data, or that no other start ends higher."
         )
     ]
-    names = [f"`{name}`" for name, places in probe.parameters().items() if held[places].all()]
+    names = [f"`{name}`" for name, at in probe.parameters().items() if probe.held[at].all()]
     if names:
         note = _("The M step holds {names} still, which is taken to be on purpose.")
         notes.append(note.format(names=", ".join(names)))
@@ -109,64 +172,10 @@ def _of_three(trace: Trace[Any], probe: Probe, restarts: list[Restart], held: An
     return Verdict("passed", _("No bug found: the functions belong together."), tuple(notes))
 
 
-def _proof(probe: Probe, restarts: list[Restart]) -> Findings:
-    """Whatever was seen that correct EM cannot do."""
-    path, seen, falling = probe.path, {}, None
-    if restarts and probe.fall(restarts[-1].path[1:]):
-        falling = restarts[-1]
-    for restart in restarts:
-        if not (falling or probe.broke_down) and (seen := _stuck(probe, restart)):
-            falling = restart
-    if not (falling or probe.fall(path[1:])):
-        return {}
-    if n := probe.fall(path):
-        text = _("The objective falls in iteration {n}, from {before:.8g} to {after:.8g}.")
-        seen["falls"] = text.format(n=n, before=path[n - 1].objective, after=path[n].objective)
-        if all(b.objective <= a.objective + probe.rounding for a, b in pairwise(path)):
-            return seen | {"never_rises": _("It never rises. Is its sign reversed?")}
-    if falling and not probe.broke_down:
-        seen |= _slope(probe, falling)
-    return seen
-
-
-def _stuck(probe: Probe, restart: Restart) -> Findings:
-    """A fall in a restart's first iteration counts if the M step is stuck at a value or a total."""
-    places = probe.parameters().get(restart.moved, slice(None))
-    name = restart.moved or ", ".join(probe.arrays)
-    start, first, end = (probe.path[i].theta[places] for i in (0, 1, -1))
-    sums_to_1 = np.isclose([start.sum(), end.sum()], 1).tolist()
-    if not (restart.moved or restart.in_line) or not probe.fall(restart.path):
-        return {}
-    if np.allclose(first, end, rtol=1e-12, atol=0) and not np.allclose(start, end):
-        text = _("Every iteration gives `{name}` the same value, whatever the parameters were.")
-    elif probe.keeps_total(places, since=1) and sums_to_1 == [True, False]:
-        text = _("`{name}` sums to {start:.6g} at the start, but to {end:.6g} after every M step.")
-    else:
-        return {}
-    return {"stuck": text.format(name=name, start=start.sum(), end=end.sum())}
-
-
-def _slope(probe: Probe, restart: Restart) -> Findings:
-    higher, places = restart.path[0], probe.parameters().get(restart.moved, slice(None))
-    if higher.objective <= probe.end.objective + probe.rounding:
-        return {"slope": _("EM goes down when it is restarted near its end.")}
-    text = _(
-        "Where EM ends, the objective still has a slope in `{name}`. With the change below, it is "
-        "{rise:.3g} higher, and EM restarted from there goes down. Correct EM never does that."
-    ).format(
-        name=restart.moved or ", ".join(probe.arrays), rise=higher.objective - probe.end.objective
-    )
-    values = {_("at the end"): probe.end.theta[places], _("higher at"): higher.theta[places]}
-    shown = one_above_another({label: a.squeeze() for label, a in values.items()}, 5)
-    return {"slope": text, "": Listing(shown)}
-
-
-def _with_Q(verdict: Verdict, probe: Probe, restarts: list[Restart]) -> Verdict:
+def _with_Q(verdict: Verdict, probe: Probe, top: Point) -> Verdict:
     """Narrow the verdict down by the two identities that involve Q."""
     early = [point.theta for point in probe.path[:3]]
-    segments = list(pairwise(early))
-    if "slope" in verdict.diagnoses:
-        segments += [(probe.end.theta, r.path[0].theta) for r in restarts[-3:]]
+    segments = [*pairwise(early), (probe.end.theta, top.theta)]
     slopes_differ = any(_slopes_differ(probe, *segment) for segment in segments)
     below_top = len(early) == 3 and _below_top(probe, *early)
 

@@ -28,14 +28,6 @@ class Point(NamedTuple):
     objective: float
 
 
-class Restart(NamedTuple):
-    """EM, run again from a point that is higher than its end."""
-
-    moved: str  # the parameter that was changed, or "" if all were
-    path: list[Point]
-    in_line: bool  # it starts on a line through two iterates, so it keeps any fixed total
-
-
 class Probe:
     """A reader's model as functions of one vector, and its run, carried on until it rests."""
 
@@ -56,6 +48,10 @@ class Probe:
         self.start, self.end = self.path[0], self.path[-1]
         collapsed = not self.noise(self.end) < 1e5 * self.rounding
         self.broke_down = collapsed or np.isnan(more[-1].objective)
+        # The entries that the M step holds at their start, or at a round number such as a floor.
+        end = self.end.theta
+        is_round = end == [float(f"{value:.2g}") for value in end]
+        self.held = (end == self.path[-2].theta) & ((end == self.start.theta) | is_round)
 
     def vector(self, params: Any) -> Array:
         given = numeric_leaves(params)
@@ -121,66 +117,50 @@ class Probe:
         for name, array in self.arrays.items():
             own = np.arange(first, first + array.size)
             first += array.size
-            if array.ndim == 1 and array.size <= 6 and not self.keeps_total(own, since=1):
+            if array.ndim == 1 and array.size <= 6 and not self.keeps_total(own):
                 places |= {f"{name}[{i}]": own[i : i + 1] for i in range(array.size)}
             else:
                 places[name] = own
         return places
 
-    def keeps_total(self, places: Any, since: int = 0) -> bool:
-        """Whether these entries have the same sum in every iteration, as weights do."""
-        points = [*self.path[since:10], self.end]
-        totals = [point.theta[places].sum() for point in points]
-        return np.allclose(totals, totals[0], rtol=1e-6, atol=0)
+    def keeps_total(self, places: Any) -> bool:
+        """Whether there are several of these entries, with one sum after every M step."""
+        totals = [point.theta[places].sum() for point in self.path[1:]]
+        return len(places) > 1 and np.allclose(totals, totals[0], rtol=1e-6, atol=0)
 
-    def held(self) -> Any:
-        """Which entries the M step holds at their start or at a round number, such as a floor."""
-        start, end = self.start.theta, self.end.theta
-        round_numbers = np.array([float(f"{value:.2g}") for value in end])
-        return (end == self.path[-2].theta) & ((end == start) | (end == round_numbers))
-
-    def restarts(self, held: Any) -> Iterator[Restart]:
-        """Run EM from the higher points on either side of the end, until one proves a bug."""
+    def higher_points(self) -> Iterator[tuple[str, Array]]:
+        """Points above the end, each with the name of the one parameter that was moved."""
         never_negative = _never_negative(self.q(self.start.theta))
         never_negative &= _never_negative(self.q(self.end.theta))
         # What the M step undoes at once can hide the rest, so look after one iteration as well.
         for iterations in (0, 1):
             level = self.climb(self.end.theta, iterations)[-1].objective
-            found = [
-                (name, direction, self._highest(direction, held, iterations, level))
-                for name, direction in self._directions()
-            ]
-            found.sort(key=lambda item: (item[0] == "", -item[2].objective))
-            for name, direction, (theta, height) in found:
-                if height <= level + self.rounding:
-                    continue
-                if not never_negative <= _never_negative(self.q(theta)):
-                    continue  # a negative probability in q shows that the point is invalid
-                in_line = not name and not direction[theta == self.end.theta].any()
-                path = self.climb(theta, 10)
-                yield Restart(name, path, in_line)
-                if self.fall(path[1:]):
-                    return
+            found = [(name, self._highest(d, iterations, level)) for name, d in self._directions()]
+            for name, (theta, height) in sorted(found, key=lambda item: -item[1].objective):
+                # A negative probability in q shows that a point is invalid.
+                if height > level + self.rounding and never_negative <= _never_negative(
+                    self.q(theta)
+                ):
+                    yield name, theta
 
-    def _directions(self) -> list[tuple[str, Array]]:
-        """Both ways along the lines to the first iterates, and along each parameter alone."""
-        end = self.end.theta
-        lines = [point.theta - end for point in self.path[:3]]
-        directions = [("", line) for line in lines]
+    def _directions(self) -> Iterator[tuple[str, Array]]:
+        """For each parameter: to and from its start, and up and down in scale."""
+        start, first, end = (self.path[i].theta for i in (0, 1, -1))
         for name, places in self.parameters().items():
             mask = np.isin(np.arange(len(end)), places)
-            directions.append((name, mask * lines[0]))
-            directions.append((name, mask * (lines[1] if self.keeps_total(places) else end / 2)))
-        return [(name, sign * direction) for name, direction in directions for sign in (1, -1)]
+            # Scaling would break a fixed total, which the line to another iterate keeps.
+            for line in (start - end, first - end if self.keeps_total(places) else end / 2):
+                yield name, mask * line
+                yield name, mask * -line
 
-    def _highest(self, direction: Array, held: Any, iterations: int, level: float) -> Point:
+    def _highest(self, direction: Array, iterations: int, level: float) -> Point:
         """Go along `direction` for as long as the objective after `iterations` keeps rising."""
         end = self.end.theta
         best = Point(end, level)
         for stride in STRIDES:
             theta = end + stride * direction
             # Weights, variances and correlations have their limits at 0 and ±1.
-            stay = held | (theta * end < 0) | ((abs(end) <= 1) & (abs(theta) > 1))
+            stay = self.held | (theta * end < 0) | ((abs(end) <= 1) & (abs(theta) > 1))
             theta = np.where(stay, end, theta)
             height = self.climb(theta, iterations)[-1].objective
             if not height >= best.objective - self.rounding or stay[direction != 0].all():

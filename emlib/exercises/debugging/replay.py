@@ -69,10 +69,11 @@ def _as_history(history: Iterable[Any]) -> tuple[tuple[Array, ...], ...]:
         raise ValueError(problem)
     for before, after in pairwise(entries[1:]):
         for name, old, new in zip(NAMES, before, after, strict=True):
-            if old is new and isinstance(new, np.ndarray | list) and _is_writable(new):
+            writable = new.flags.writeable if isinstance(new, np.ndarray) else isinstance(new, list)
+            if old is new and writable:
                 problem = _(
-                    "history holds the very same {name} twice, so changing it in place has "
-                    "overwritten its earlier values. Append np.copy({name}) instead."
+                    "history holds the very same {name} twice, so the code either never updates it "
+                    "or overwrites it in place. Append np.copy({name}) instead."
                 )
                 raise ValueError(problem.format(name=name))
     history = tuple(tuple(map(np.copy, map(as_floats, entry, NAMES))) for entry in entries)
@@ -82,10 +83,6 @@ def _as_history(history: Iterable[Any]) -> tuple[tuple[Array, ...], ...]:
     if history[0][1].size == K:  # one dimension, however the arrays are shaped
         return tuple(tuple(a.ravel() for a in entry) for entry in history)
     return history
-
-
-def _is_writable(array: Any) -> bool:
-    return isinstance(array, list) or array.flags.writeable
 
 
 def _as_mixture(pi: Array, mu: Array, Sigma: Array) -> GMM:
