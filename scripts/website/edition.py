@@ -17,7 +17,7 @@ from PIL import Image
 
 from emlib.views.web.output import MIME
 
-from . import debug, execute, pages, phone, plans
+from . import debug, execute, pages, phone, plans, sheets
 from .files import ROOT, Files, digest
 from .pages import FOLDERS, Page, address, notebook, relink, tags, words
 
@@ -95,7 +95,11 @@ class Edition:
                 html = self.picture(page, cell, output)
                 output = new_output("display_data", {"text/html": html})
             elif MIME in data:
-                html = self.view(page, cell, data, data["text/html"])
+                # A practice problem. Its working is for Present mode and for handouts.
+                working = (
+                    f'<div class="working answer">{data[MIME]["problems"][0]["solution"]}</div>'
+                )
+                html = self.view(page, cell, data, data["text/html"] + working)
                 output = new_output("display_data", {"text/html": html})
             elif "application/vnd.jupyter.widget-view+json" in data:
                 html = f'<p class="note">{escape(words(self.language)["widget"])}</p>'
@@ -146,7 +150,13 @@ class Edition:
             parts[route[page.name][0]].append({**card, "question": route[page.name][1]})
         trees = {part: [card["name"] for card in cards] for part, cards in parts.items()}
         about = f"{say['about']} <{docs[0].name}>"
-        trees[say["reference"]] = ["explorer", "debug", about, *(page.name for page in docs[1:])]
+        trees[say["reference"]] = [
+            "explorer",
+            "debug",
+            "sheets",
+            about,
+            *(p.name for p in docs[1:]),
+        ]
         text = f"# {say['title']}\n" + "".join(
             "\n```{toctree}\n:hidden:\n" + f":caption: {part}\n\n" + "\n".join(names) + "\n```\n"
             for part, names in trees.items()
@@ -160,7 +170,9 @@ class Edition:
         text += f"{self.picture(front, 'explorer', explorer)}\n\n{say['explorerText']}\n"
         text += f"\n## {say['tableTitle']}\n\n{say['tableLead']}\n\n{OWN_DATA}\n"
         self.add(Page("explorer", front.source, self.language), text, plan=plan)
-        self.context["index"]["translated"] = self.context["explorer"]["translated"] = True
+        self.add(Page("sheets", front.source, self.language), sheets.page(self.language, parts))
+        for name in ("index", "explorer", "sheets"):
+            self.context[name]["translated"] = True
         self.add_debug(plan["setup"])
 
     def add_debug(self, setup: str) -> None:

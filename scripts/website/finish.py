@@ -50,7 +50,11 @@ class Document:
             self.number(tex)
         for i, section in enumerate(self.article.select("section")):
             # The same in both languages, so that the switch keeps the place.
-            section.select_one("h1, h2, h3, h4, h5, h6")["id"] = f"section-{i}"
+            heading = section.select_one("h1, h2, h3, h4, h5, h6")
+            heading["id"] = f"section-{i}"
+            for kind in ("pen", "code"):
+                if self.say[f"{kind}Mark"] in heading.text:
+                    section["class"] = f"{kind}-exercise"
         for header in self.article.select("th"):
             if not header.get_text(strip=True):
                 header.name = "td"

@@ -1,7 +1,24 @@
-"""Present mode and handouts."""
+"""Present mode, on a projector and with a clicker."""
+
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
+from visiting import press, view, write
+from website import pages
+
+WALK = Path(__file__).with_name("walk.js").read_text("utf-8")
+LESSONS = [
+    f"{folder}{lesson.name}.html"
+    for language, folder in pages.FOLDERS.items()
+    for lesson in pages.lessons(language)
+]
+
+
+@pytest.fixture(autouse=True)
+def projector(page):
+    page.set_viewport_size({"width": 1280, "height": 720})
+    page.emulate_media(reduced_motion="reduce")
 
 
 def present(page, at=None):
@@ -9,8 +26,41 @@ def present(page, at=None):
         page.locator(at).evaluate("heading => heading.scrollIntoView()")
         page.keyboard.press("Alt+p")
     else:
-        page.get_by_role("button", name="Present").click()
+        page.locator("button.present").click()
     expect(page.locator(".presenter")).to_be_visible()
+
+
+def press_until(page, target, key="PageDown"):
+    for _ in range(400):
+        if target.is_visible():
+            return
+        page.keyboard.press(key)
+    pytest.fail(f"{key} never showed {target}")
+
+
+@pytest.mark.parametrize("path", LESSONS)
+def test_page_down_shows_all_of_a_lesson_whole_and_legible(page, visit, path):
+    visit(path)
+    present(page)
+    assert page.evaluate(WALK) == []
+
+
+@pytest.mark.parametrize(
+    ("style", "fault"),
+    [
+        (".host { height: 110vh !important }", "cut off"),
+        (".cm-line { white-space: pre; padding-right: 100vw !important }", "cut off"),
+        (".host { font-size: 14px !important }", "small view"),
+        (".pictured p { visibility: hidden }", "parted from its picture"),
+        ("section:has(> .hint) > :not(.fold) { visibility: hidden }", "nothing to read"),
+        ("tr:last-child { visibility: hidden }", "never shown"),
+    ],
+)
+def test_the_walk_would_notice(page, visit, style, fault):
+    visit("00_start_here.html")
+    page.add_style_tag(content=style)
+    present(page)
+    assert any(fault in found for found in page.evaluate(WALK))
 
 
 def test_a_clicker_reveals_a_derivation_line_by_line(page, visit):
@@ -21,7 +71,7 @@ def test_a_clicker_reveals_a_derivation_line_by_line(page, visit):
     assert float(size.removesuffix("px")) > 26
     lines = page.locator("#the-gap-is-a-kl-divergence .derivation").first.locator(".line")
     reason = lines.nth(1).locator(".reason")
-    expect(lines.nth(0)).to_be_visible()
+    press_until(page, lines.nth(0))
     for key, shown in [("Shift", False), ("PageDown", True), ("PageUp", False)]:
         page.keyboard.press(key)
         expect(reason).to_be_visible(visible=shown)
@@ -32,45 +82,46 @@ def test_a_clicker_reveals_a_derivation_line_by_line(page, visit):
     expect(page.locator(".sidebar-tree")).to_be_visible()
 
 
-def test_a_clicker_alone_gets_through_a_lesson_and_back(page, visit):
-    page.emulate_media(reduced_motion="reduce")
-    visit("00_start_here.html")
-    blocks = page.locator("article section > :is(p, h2, h3, .equation, .table-wrapper, ul, ol)")
-    present(page)
-    counter = page.locator(".presenter span")
-    count, seen = int(counter.inner_text().split("/")[1]), set()
-    for _ in range(400):
-        seen |= set(blocks.evaluate_all("""all => [...all.keys()].filter((i) => {
-          const { top, bottom } = all[i].getBoundingClientRect();
-          const inSight = top < innerHeight && bottom > 0;
-          return inSight && all[i].checkVisibility({ visibilityProperty: true });
-        })"""))  # fmt: skip
-        if counter.inner_text() == f"{count} / {count}":
-            break
+def test_a_rehearsal_gives_nothing_away(page, visit):
+    visit("03_the_covariances.html")
+    page.locator(".choice.right > summary").first.click()
+    page.locator(".fold.answer > summary").first.click()
+    player = view(page, "player").locator(".em-player")
+    player.press("End")
+    present(page, "article h1")
+    expect(page.locator("#cell-play .em-player")).to_have_attribute("data-index", "0")
+    for _ in ("the rehearsal", "the talk"):
+        page.keyboard.press("Home")
+        press_until(page, page.locator("article p", has_text="Predict.").first)
+        expect(page.locator(".answer :is(p, img):visible")).to_have_count(0)
+        press_until(page, page.locator("#cell-play .em-player"))
+        expect(player).to_have_attribute("data-index", "0")
+        question = page.locator("div.question").first
+        press_until(page, question)
+        expect(question.locator("[open]")).to_have_count(0)
         page.keyboard.press("PageDown")
-    assert seen == set(range(blocks.count()))
-    expect(page.locator(".fold.answer:not([open]), .fold.solution[open]")).to_have_count(0)
-    expect(page.locator(".em-explorer")).not_to_have_attribute("data-index", "0")
-    for _ in range(400):
-        if counter.inner_text().startswith("1 /"):
-            break
-        page.keyboard.press("PageUp")
-    expect(page.locator("article h1:visible")).to_contain_text("Start here")
+        expect(question.locator("[open]")).to_contain_class("right")
+    page.keyboard.press("Escape")
+    expect(page.locator("#cell-play .em-player")).to_have_attribute("data-index", "0")
+    expect(page.locator("article details[open]")).to_have_count(2)
 
 
-@pytest.mark.parametrize("solutions", [True, False])
-def test_a_handout(page, visit, solutions):
-    visit("05_em_on_iris.html")
-    page.evaluate("() => { print = () => dispatchEvent(new Event('beforeprint')) }")
-    page.get_by_text("Print", exact=True).click()
-    page.get_by_role("button", name="With solutions" if solutions else "Without solutions").click()
-    expect(page.locator(".fold.hint").first).to_have_attribute("open", "")
-    page.emulate_media(media="print")
-    expect(page.locator(".fold.solution pre").first).to_be_visible(visible=solutions)
-    expect(page.locator(".fold.answer p").first).to_be_visible(visible=solutions)
-    expect(page.locator("#cell-explorer .view > img")).to_be_visible()
-    furniture = ":is(button, .sidebar-tree, .toc-tree, .skip-to-content, .em-view):visible"
-    expect(page.locator(furniture)).to_have_count(0)
-    assert page.locator("article img.figure").evaluate_all("all => all.every(i => i.naturalWidth)")
-    page.evaluate("dispatchEvent(new Event('afterprint'))")
-    expect(page.locator(".fold[open]")).to_have_count(0)
+def test_page_up_goes_back_through_every_screen(page, visit):
+    visit("00_start_here.html")
+    present(page)
+    page.keyboard.press("End")
+    press_until(page, page.locator("article h1"), "PageUp")
+    expect(page.locator(".em-explorer")).to_have_attribute("data-index", "0")
+
+
+def test_a_solution_and_a_verdict_get_room_when_they_appear(page, visit):
+    visit("03_the_covariances.html")
+    exercise = page.locator("#cell-ex-sigma")
+    section = page.locator("section:has(> #cell-ex-sigma)")
+    present(page, "section:has(> #cell-ex-sigma)")
+    press_until(page, exercise.locator(".cm-content"))
+    write(exercise, "def f(X, gamma, mu):\n    return mu\n\nemlib.check('update_Sigma', f)")
+    expect(press(exercise).locator(".verdict")).to_be_in_viewport(ratio=1)
+    press_until(page, section.locator(".solution > summary"))
+    section.locator(".solution > summary").click()
+    expect(section.locator(".solution pre")).to_be_in_viewport(ratio=1)

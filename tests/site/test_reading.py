@@ -13,7 +13,7 @@ from website import pages, vendor
 PAGES = [
     f"{folder}{name}.html"
     for language, folder in pages.FOLDERS.items()
-    for name in ["index", "explorer"]
+    for name in ["index", "sheets", "explorer"]
     + [p.name for p in pages.lessons(language) + pages.docs(language) if p.translated]
 ]
 OPEN_ALL = "document.querySelectorAll('article details:not(.menu)').forEach(d => d.open = true)"

@@ -8,7 +8,14 @@ from importlib.resources import files
 
 WEB = files(__name__)
 IMPORT = re.compile(r'^import \{[^}]*\} from "\./([\w-]+\.js)";\n', re.MULTILINE)
-STYLES = ("controls.css", "player.css", "explorer.css", "tangents.css", "practice.css")
+STYLES = (
+    "controls.css",
+    "player.css",
+    "explorer.css",
+    "tangents.css",
+    "practice.css",
+    "filling.css",
+)
 
 
 @cache

@@ -17,6 +17,6 @@ export function mountFlipbook(parent, { pages, first }) {
     describe: (at) => pages[at].caption,
   });
   root.append(transport.element);
-  transport.load(pages.length, first);
+  transport.load(pages.length, first, first);
   return { root, transport };
 }

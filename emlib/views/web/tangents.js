@@ -187,9 +187,12 @@ export class Stepper {
     const left = labelWidth(yTicks, em) + 0.6 * em;
     const right = Math.max(picture.clientWidth - 0.8 * em, left + em);
     const box = (top, bottom) => ({ left, right, top: top * em, bottom: bottom * em });
+    const height = picture.clientHeight / em || 33;
+    const split = 0.82 * height - 2.8; // the top of the data's panel
     const xs = [scene.grid[0], scene.grid.at(-1)];
-    this.curves = panel(box(0.4, 21), em, [xs, scene.symbol], [scene.heights, yTicks]);
-    this.data = panel(box(24.3, 30.2), em, [scene.span, scene.column], [dataHeights(scene), []]);
+    this.curves = panel(box(0.4, split - 3.3), em, [xs, scene.symbol], [scene.heights, yTicks]);
+    const lower = box(split, height - 2.8);
+    this.data = panel(lower, em, [scene.span, scene.column], [dataHeights(scene), []]);
     picture.replaceChildren(...this.curves.parts, ...this.data.parts);
   }
 

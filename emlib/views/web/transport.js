@@ -74,8 +74,10 @@ export class Transport {
     root.addEventListener("change", takeKeys);
   }
 
-  load(count, at) {
+  // `first` is where a rewind goes.
+  load(count, at, first = 0) {
     this.count = count;
+    this.first = first;
     this.slider.max = count - 1;
     this.jump(at);
   }

@@ -27,10 +27,23 @@ export function button(text, action, attributes = {}) {
 
 export const note = (...children) => html("p", { class: "note", role: "status" }, ...children);
 
-export async function fetchJson(url) {
+async function fetchFile(url) {
   const response = await fetch(url);
   if (!response.ok) throw new Error(`${response.status} for ${url}`);
-  return response.json();
+  return response;
+}
+
+export const fetchJson = async (url) => (await fetchFile(url)).json();
+
+const documents = new Map([[location.pathname, document]]);
+
+// Another page of the site, as a document.
+export async function fetchPage(path) {
+  if (!documents.has(path)) {
+    const text = await (await fetchFile(path)).text();
+    documents.set(path, new DOMParser().parseFromString(text, "text/html"));
+  }
+  return documents.get(path);
 }
 
 // The heavy parts of a page wake as the reader nears them.

@@ -1,121 +1,118 @@
-// Present mode: the page's own blocks, a screen at a time, so that everything on them still works.
+// Present mode: the page's own elements, a screen at a time, so that everything on them still works.
 //
 // Within a screen, each press plays the next "beat": a line of a derivation, the answer to a
 // prediction, or a step of a player. What follows a beat stays out of sight until it is played.
 
 import { all, article, button, html, say, wakeAll } from "./page.js";
+import { clearStage, fit, paginate, stage } from "./screens.js";
 import { mounted } from "./views.js";
 
 const root = document.documentElement;
-const SKIPPED = "section, .tools, .in-jupyter, .is-folded:not(:has(.cell_output, .yours))";
 const LINES = ".line:not(:first-child)";
-const STEPS = 6; // of a player, one by one; the next press goes to its end
+const STEPS = 6; // of a long run, one by one; the next press goes to its end
 
 let screens = [];
 let at = 0;
 const counter = html("span", { role: "status" });
 
-const blocks = () => all("section > *").filter((block) => !block.matches(SKIPPED));
-const visible = (element) => !element.parentElement.closest("details:not([open])");
+const within = (pieces, selector) =>
+  pieces.flatMap((piece) => (piece.matches(selector) ? piece : all(selector, piece)));
+const transportOf = (view) => (mounted.get(view)?.player ?? mounted.get(view))?.transport;
+const rewind = (views) => views.map(transportOf).forEach((each) => each?.jump(each.first));
 
-// A heading starts a screen, and so does a block that would not fit on the last.
-function paginate() {
-  const list = blocks();
-  list.forEach((block) => block.classList.remove("offstage"));
-  const style = getComputedStyle(article);
-  const room =
-    article.clientHeight - parseFloat(style.paddingTop) - parseFloat(style.paddingBottom);
-  const box = (block) => block.getBoundingClientRect();
-  screens = [];
-  for (const block of list) {
-    const screen = screens.at(-1) ?? [];
-    const titled = screen.length && screen.every((each) => each.matches("h1, h2, h3, h4"));
-    const fits = screen.length && box(block).bottom - box(screen[0]).top <= room;
-    if (titled || (fits && !block.matches("h2, h3"))) screen.push(block);
-    else {
-      // The words that lead into an equation go with it, if there is room for both.
-      const lead = screen.length > 2 && block.matches(".equation") && screen.at(-1);
-      const along = lead && lead.matches("p") && box(block).bottom - box(lead).top <= room;
-      screens.push(along ? [screen.pop(), block] : [block]);
-    }
-  }
-}
-
-// Each has `left` and `played`, which say whether it can go forward and back, and `move(by)`.
-function beat(element) {
-  if (element.matches("details")) {
-    return {
-      element,
-      left: !element.open,
-      played: element.open,
-      move: (by) => (element.open = by > 0),
-    };
-  }
-  if (element.matches(".view")) {
-    const view = mounted.get(element);
-    const transport = view?.transport ?? view?.player?.transport;
-    const [here, end] = transport ? [transport.at, transport.count - 1] : [0, 0];
-    const move = (by) => {
-      const far = end > 2 * STEPS && (by > 0 ? here >= STEPS : here > STEPS);
-      if (far) transport.jump(by > 0 ? end : STEPS);
-      else transport.step(by);
-    };
-    return { element, left: here < end, played: here > 0, move };
-  }
+// A beat has `left` and `played`, which say whether it can go forward and back, and `move(by)`.
+function revealing(element) {
   const left = element.classList.contains("unrevealed");
-  return {
-    element,
-    left,
-    played: !left,
-    move: (by) => element.classList.toggle("unrevealed", by < 0),
-  };
+  const move = (by) => element.classList.toggle("unrevealed", by < 0);
+  return { element, left, played: !left, move };
 }
 
-const beats = () =>
-  screens[at]
-    .flatMap((block) => [block, ...block.querySelectorAll("*")])
-    .filter((element) => element.matches(`details.answer, .view, ${LINES}`))
-    .filter((element) => visible(element) && element !== screens[at][0])
-    .map(beat);
+function opening(element) {
+  const move = (by) => (element.open = by > 0);
+  return { element, left: !element.open, played: element.open, move };
+}
+
+function stepping(element) {
+  const transport = transportOf(element);
+  const { first, at: here, count } = transport;
+  const long = count - first > 2 * STEPS + 1;
+  const move = (by) => {
+    if (Math.abs(by) > 1) transport.jump(by > 0 ? Infinity : first);
+    else if (long && element.dataset.kind === "flipbook") {
+      transport.jump(Math.max(here + by * Math.ceil((count - first) / (2 * STEPS)), first));
+    } else if (long && here + by > STEPS) transport.jump(by > 0 ? Infinity : STEPS);
+    else transport.step(by);
+  };
+  return { element, left: here < count - 1, played: here > first, move };
+}
+
+function beats() {
+  const screen = screens[at];
+  // A view is played on the screen that it has to itself.
+  const alone = screen.every((piece, i) => !i || piece.matches(".fold"));
+  return screen.flatMap((piece, i) => {
+    if (piece.matches(".fold")) return [];
+    const answer = i && !screen[i - 1].closest(".answer") && piece.closest(".answer");
+    const lines = within([piece], LINES).filter((line) => line !== screen[0]);
+    const views = alone ? within([piece], ".view").filter(transportOf) : [];
+    const choices = within([piece], ".choice.right").map(opening);
+    return [...[answer || [], lines].flat().map(revealing), ...views.map(stepping), ...choices];
+  });
+}
 
 function update() {
   const next = beats().find(({ left }) => left)?.element;
-  const last = next ? screens[at].findIndex((block) => block.contains(next)) : Infinity;
-  screens[at].forEach((block, i) => block.classList.toggle("waiting", i > last));
+  const last = screens[at].findIndex((piece) => piece.contains(next) || next?.contains(piece));
+  screens[at].forEach((piece, i) => piece.classList.toggle("waiting", last >= 0 && i > last));
   counter.textContent = `${at + 1} / ${screens.length}`;
   root.style.setProperty("--presented", (at + 1) / screens.length);
 }
 
-function show(screen, finished = false) {
+function show(screen) {
   at = screen;
-  for (const block of blocks()) block.classList.toggle("offstage", !screens[at].includes(block));
-  for (const line of screens[at].flatMap((block) => all(LINES, block))) {
-    line.classList.toggle("unrevealed", !finished);
-  }
-  if (screens[at][0].matches("details.answer")) screens[at][0].open = true; // or the screen is bare
-  article.scrollTop = finished ? article.scrollHeight : 0;
+  stage(screens[at]);
   if (!article.contains(document.activeElement) || !document.activeElement.checkVisibility?.()) {
     article.focus();
   }
   update();
 }
 
+// A screen is reached with nothing played, or from the far side with everything played.
+function arrive(screen, finished = false) {
+  all(".unrevealed").forEach((element) => element.classList.remove("unrevealed"));
+  at = screen;
+  rewind(within(screens[at].slice(1), ".view")); // with the words that introduce it
+  beats().forEach(({ move }) => move(finished ? Infinity : -Infinity));
+  show(screen);
+  article.scrollTop = finished ? article.scrollHeight : 0;
+}
+
 function go(by) {
   if (root.classList.contains("blank")) return root.classList.remove("blank");
   const next = by > 0 ? beats().find((b) => b.left) : beats().findLast((b) => b.played);
-  // What is taller than the screen is scrolled through before the next beat or screen.
-  const edge = next?.element ?? screens[at].at(by > 0 ? -1 : 0);
-  const { top, bottom } = edge.getBoundingClientRect();
-  const beyond =
-    by > 0 ? (next ? top + 60 : bottom) > article.clientHeight : (next ? bottom : top) < 0;
-  const before = article.scrollTop;
-  if (beyond) article.scrollTop += by * 0.7 * article.clientHeight;
-  if (article.scrollTop !== before) return;
   if (next) {
     next.move(by);
-    if (by > 0) next.element.scrollIntoView({ block: "nearest" });
-    update();
-  } else if (screens[at + by]) show(at + by, by < 0);
+    if (next.element.matches(".choice")) fit(screens[at]);
+    next.element.scrollIntoView({ block: "nearest" });
+    return update();
+  }
+  // What cannot be made to fit, such as a visitor's long program, is scrolled through.
+  const before = article.scrollTop;
+  article.scrollTop += by * 0.7 * article.clientHeight;
+  if (Math.abs(article.scrollTop - before) < 2 && screens[at + by]) arrive(at + by, by < 0);
+}
+
+const screenOf = (element) =>
+  screens.findIndex((screen) =>
+    screen.some((piece) => piece.contains(element) || element?.contains(piece)),
+  );
+
+// After a change of size, stays on the same screen, or goes to the one that holds `element`.
+function repaginate(element) {
+  const old = screens[at];
+  screens = paginate();
+  const same = screens.findIndex((screen) => screen[0] === old[0] && screen[1] === old[1]);
+  show([screenOf(element), same, screenOf(old[0]), 0].find((screen) => screen >= 0));
 }
 
 function onKey(event) {
@@ -131,8 +128,8 @@ function onKey(event) {
         ...Object.fromEntries(["ArrowRight", "ArrowDown"].map((key) => [key, clicker.PageDown])),
         ...Object.fromEntries(["ArrowLeft", "ArrowUp"].map((key) => [key, clicker.PageUp])),
         ...(event.target.closest("button, summary") ? {} : { " ": clicker.PageDown }),
-        Home: () => show(0),
-        End: () => show(screens.length - 1, true),
+        Home: () => arrive(0),
+        End: () => arrive(screens.length - 1, true),
         Escape: leave,
         b: blank,
         ".": blank,
@@ -141,20 +138,6 @@ function onKey(event) {
   event.preventDefault();
   event.stopPropagation();
   keys[event.key]();
-}
-
-function repaginate(first = screens[at][0]) {
-  const hidden = all(".unrevealed");
-  paginate();
-  show(
-    Math.max(
-      screens.findIndex((screen) => screen.includes(first)),
-      0,
-    ),
-    true,
-  );
-  hidden.forEach((line) => line.classList.add("unrevealed"));
-  update();
 }
 
 const controls = html(
@@ -167,47 +150,80 @@ const controls = html(
 );
 let listening;
 
+let wasOpen = [];
+
+const fillViews = (on) => all(".host").forEach((host) => host.classList.toggle("em-filling", on));
+
+// Neither a rehearsal nor the talk itself may leave anything that gives an answer away.
+// The answers to predictions are opened so that they can be measured, and `beats` hides them.
+function setPresenting(on) {
+  root.classList.toggle("presenting", on);
+  fillViews(on);
+  if (on) wasOpen = all("details[open]");
+  for (const fold of all("details"))
+    fold.open = on ? fold.matches(".answer") : wasOpen.includes(fold);
+  rewind(all(".view"));
+}
+
 async function enter() {
-  const first = blocks().find((block) => block.getBoundingClientRect().bottom > 40);
+  const blocks = all("section > :not(section)");
+  const first = blocks.find((block) => block.getBoundingClientRect().bottom > 40);
   const full = root.requestFullscreen?.().catch(() => {}); // refused, it fills the window
-  await Promise.all([full, wakeAll()]);
+  await Promise.all([full, wakeAll(), document.fonts.ready]);
   if (root.classList.contains("presenting")) return;
-  root.classList.add("presenting");
+  setPresenting(true);
   article.tabIndex = 0;
   article.append(controls);
-  repaginate(first);
-  show(at);
+  screens = paginate();
+  const onward = blocks.slice(Math.max(blocks.indexOf(first), 0));
+  arrive(screenOf(onward.find((block) => screenOf(block) >= 0) ?? screens.at(-1)[0]));
   article.focus();
+  listen();
+}
+
+function listen() {
   listening = new AbortController();
   const options = { signal: listening.signal, capture: true };
   addEventListener("keydown", onKey, options);
   addEventListener("resize", () => repaginate(), options);
   addEventListener("beforeprint", leave, options);
   addEventListener("fullscreenchange", () => document.fullscreenElement || leave(), options);
-  article.addEventListener("toggle", update, options);
-  article.addEventListener("em-step", () => setTimeout(update), options);
+  article.addEventListener("mounted", () => (fillViews(true), repaginate()), options);
+  const toggled = ({ target }) => {
+    if (!target.getClientRects().length) return;
+    if (target.matches(".fold:not(.answer)")) repaginate(target);
+    else show(at);
+  };
+  article.addEventListener("toggle", toggled, options);
   // A link within the lesson, such as an equation's number, goes to the screen that holds it.
   const follow = ({ target }) => {
-    const place = document.getElementById(target.closest('a[href^="#"]')?.hash.slice(1));
-    const screen = screens.findIndex((each) =>
-      each.some((b) => b.contains(place) || place?.contains(b)),
-    );
-    if (screen >= 0) show(screen, true);
+    const id = target.closest('a[href^="#"]')?.hash.slice(1) ?? "";
+    const screen = screenOf(document.getElementById(decodeURIComponent(id)));
+    if (screen >= 0) arrive(screen, true);
   };
   article.addEventListener("click", follow, options);
+  // A cell that is run here has new outputs, which may need screens of their own.
+  const runs = new MutationObserver(([{ target }]) => {
+    const watched = screens[at].some((piece) => target.contains(piece));
+    repaginate(watched ? target.querySelector(".results") : null);
+  });
+  runs.observe(article, { subtree: true, attributeFilter: ["aria-busy"] });
+  listening.signal.addEventListener("abort", () => runs.disconnect());
 }
 
 function leave() {
   listening.abort();
-  root.classList.remove("presenting", "blank");
-  for (const name of ["offstage", "waiting", "unrevealed"]) {
-    all(`.${name}`).forEach((element) => element.classList.remove(name));
-  }
+  setPresenting(false);
+  root.classList.remove("blank");
+  clearStage();
+  all(".waiting, .unrevealed").forEach((each) => each.classList.remove("waiting", "unrevealed"));
   controls.remove();
   article.removeAttribute("tabindex");
   if (document.fullscreenElement) document.exitFullscreen();
   article.querySelector("button.present").focus({ preventScroll: true });
-  screens[at][0].scrollIntoView({ behavior: "instant" });
+  (screens[at][0].closest(".fold, .view") ?? screens[at][0]).scrollIntoView({
+    behavior: "instant",
+  });
 }
 
 export function offerPresenting() {

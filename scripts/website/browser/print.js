@@ -1,27 +1,40 @@
 // A handout. The browser's own Print command gives the one without solutions.
 
-import { all } from "./page.js";
+import { all, plan } from "./page.js";
 
 const { classList } = document.documentElement;
 let opened = [];
 
-const loadPictures = () =>
-  all("img").map((picture) => {
+export const loadPictures = (within) =>
+  all("img", within).map((picture) => {
     picture.loading = "eager";
     return picture.decode().catch(() => {});
   });
 
+// A handout has the lesson's own code and outputs, so each cell that can change is copied now.
+function copyCells() {
+  return (plan?.lesson ? all(".is-runs") : []).map((cell) => {
+    const copy = cell.cloneNode(true);
+    copy.removeAttribute("id");
+    copy.classList.add("on-paper");
+    return { cell, copy };
+  });
+}
+
 export function startPrinting() {
+  const copies = copyCells();
   addEventListener("beforeprint", () => {
+    copies.forEach(({ cell, copy }) => cell.before(copy));
     loadPictures();
-    const closed = all("details.fold:not([open])");
+    const closed = all(":is(details.fold, .choice.right):not([open])");
     closed.forEach((fold) => (fold.open = true));
     opened.push(...closed);
   });
   addEventListener("afterprint", () => {
     opened.forEach((fold) => (fold.open = false));
     opened = [];
-    classList.remove("with-solutions");
+    copies.forEach(({ copy }) => copy.remove());
+    classList.remove("with-solutions", "without-code");
   });
   for (const menu of all(".tools .menu")) {
     menu.hidden = false;
@@ -33,8 +46,10 @@ export function startPrinting() {
   }
   for (const choice of all("[data-print]")) {
     choice.addEventListener("click", async () => {
-      close(choice.closest("details"));
-      await Promise.all(loadPictures());
+      const menu = choice.closest("details");
+      close(menu);
+      await Promise.all([loadPictures(), ...copies.map(({ copy }) => loadPictures(copy))].flat());
+      classList.toggle("without-code", menu.querySelector("input").checked);
       classList.toggle("with-solutions", choice.dataset.print === "with");
       print();
     });

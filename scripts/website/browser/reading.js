@@ -1,13 +1,13 @@
 // Small comforts for a reader: wide things that scroll, folds that open for a link, and progress.
 
 import { answers, load, replies } from "./answers.js";
-import { all, article, exercises, html, say } from "./page.js";
+import { all, article, exercises, fetchPage, html, say } from "./page.js";
 
 const SCROLLERS =
   ".lines, .table-wrapper, .highlight > pre, .cell_output .text_html:not(:has(.view))";
 
 // An equation's width, in its own ems, lets the style sheet shrink it to fit.
-function shrinkToFit(equations) {
+export function shrinkToFit(equations) {
   const wide = equations.filter((each) => each.scrollWidth > each.offsetWidth);
   const ems = wide.map((each) => each.scrollWidth / parseFloat(getComputedStyle(each).fontSize));
   wide.forEach((each, i) => each.style.setProperty("--width", (ems[i] + 0.3).toFixed(1)));
@@ -67,9 +67,6 @@ export function openFoldsForLinks() {
 // Resting on an equation's number shows the equation, even from another lesson.
 export function previewEquations() {
   const card = html("div", { class: "preview", inert: "" });
-  const documents = new Map([[location.pathname, document]]);
-  const fetchPage = async (path) =>
-    new DOMParser().parseFromString(await (await fetch(path)).text(), "text/html");
   let resting;
   const hide = () => {
     resting = null;
@@ -79,10 +76,8 @@ export function previewEquations() {
     resting = link;
     await new Promise((resolve) => setTimeout(resolve, 250));
     if (resting !== link) return;
-    if (!documents.get(link.pathname)) {
-      documents.set(link.pathname, await fetchPage(link.pathname).catch(() => null));
-    }
-    const equation = documents.get(link.pathname)?.getElementById(link.hash.slice(1));
+    const page = await fetchPage(link.pathname).catch(() => null);
+    const equation = page?.getElementById(link.hash.slice(1));
     if (!equation || resting !== link) return;
     card.replaceChildren(equation.querySelector(".lines").cloneNode(true));
     article.append(card);

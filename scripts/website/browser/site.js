@@ -35,6 +35,7 @@ for (const element of all(".own-data")) {
     return new TableForm(element);
   });
 }
+if (all("form.sheets").length) import("./sheets.js").then(({ startSheets }) => startSheets());
 offerWork();
 stackFlipbooks();
 startViews();

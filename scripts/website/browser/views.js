@@ -8,7 +8,6 @@ export const mounted = new WeakMap(); // what `mount` returned, for each .view
 // A view's shadow root keeps the page's styles out, apart from these.
 const STYLES = `
   .em-view { --em-muted: var(--muted); margin-inline: auto; }
-  .em-view.em-view:not(.em-full-screen) { font-size: var(--view-font, 14px); }
   :host(.brief) .em-view:not(.em-detailed) .em-gauge { display: none; }
   @container (max-width: 620px) {
     :host(.brief) .em-view:not(.em-detailed) .em-side { display: none; }
