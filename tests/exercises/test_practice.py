@@ -13,7 +13,7 @@ import emlib
 from emlib.exercises.by_hand.topics import TOPICS
 from emlib.views.web.output import MIME
 
-SEEDS = range(20)
+SEEDS = range(60)
 problem_for = cache(emlib.practice)
 every_topic = pytest.mark.parametrize("topic", TOPICS)
 
@@ -121,7 +121,7 @@ def test_the_answers_are_the_textbooks(topic):
     problems = [problem_for(topic, seed) for seed in SEEDS]
     for problem in problems:
         assert [box.value for box in problem.calculation.boxes] == pytest.approx(by_hand(problem))
-    assert len({str(problem) for problem in problems}) >= 15
+    assert len({str(problem) for problem in problems}) >= 30
     assert str(emlib.practice(topic, 3)) == str(problems[3])
 
 

@@ -138,7 +138,8 @@ class Calculation:
 
         def rounded(x: Any) -> Array:
             scale = self._rng.choice([100, 1000], PEOPLE)
-            return np.sign(x) * np.floor(np.abs(x) * scale + 0.5 + 1e-9) / scale
+            nudge = self._rng.choice([-1e-9, 1e-9], PEOPLE)  # a half may go either way
+            return np.round(x * scale + nudge) / scale
 
         calculator = {
             "box": [box.carried for box in self.boxes],

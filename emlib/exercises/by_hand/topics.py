@@ -178,11 +178,11 @@ def log_likelihood(rng: Random) -> Calculation:
 
 
 def m_step(rng: Random) -> Calculation:
-    x, first = np.sort(rng.sample(range(10), 4)), np.sort(draw(rng, [0, *TENTHS, 1], 4))[::-1]
+    x, first = np.sort(rng.sample(range(12), 4)), np.sort(draw(rng, [0, *TENTHS, 1], 4))[::-1]
     require(first[0] > 0.6 and first[-1] < 0.4)
     X, gamma = x[:, None] * 1.0, np.column_stack([first, 1 - first])
     mu, N_k = update_mu(X, gamma), gamma.sum(axis=0)
-    require_multiples(mu, 0.5)
+    require_multiples(mu, 1)
     require(abs(N_k - 2) > 0.1)
     c = Calculation(
         _("An E step has shared four points between two Gaussians. Find the new parameters."),

@@ -134,15 +134,15 @@ def mahalanobis(pick: Pick, X: Array, mu: Array, Sigma: Array) -> Any:
 
 
 def determinant(pick: Pick, Sigma: Array) -> Any:
-    det = np.linalg.det(Sigma)[..., None]
-    product = np.linalg.det(Sigma * np.eye(Sigma.shape[-1]))[..., None]
-    # The third form of diagonal_only drops the correlations from the determinant as well.
-    return pick(det, diagonal_only=[det, det, product], diagonal_determinant=product)
+    diagonal = Sigma * np.eye(Sigma.shape[-1])
+    return np.linalg.det(pick(Sigma, diagonal_determinant=diagonal))[..., None]
 
 
 def density(pick: Pick, X: Array, mu: Array, Sigma: Array) -> Any:
     """(2.43)."""
-    D, square, det = X.shape[1], mahalanobis(pick, X, mu, Sigma), determinant(pick, Sigma)
+    D, square = X.shape[1], mahalanobis(pick, X, mu, Sigma)
+    # The third form of diagonal_only drops the correlations from the determinant as well.
+    det = determinant(pick, pick(Sigma, diagonal_only=[Sigma, Sigma, Sigma * np.eye(D)]))
     exponent = pick(-1, exponent_sign=1) * pick(0.5, no_half=1) * square
     volume = det ** pick(0.5, no_determinant=0, determinant_power=[1, -0.5, -1, 0.25])
     powers = [(2 * np.pi) ** power for power in (0, 0.5, 1, D, D // 2, -D / 2, len(X) / 2)]
