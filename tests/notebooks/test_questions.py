@@ -9,6 +9,8 @@ import nbformat
 import pytest
 import twins
 
+from emlib.exercises.by_hand.topics import TOPICS
+
 LESSONS = sorted(twins.NOTEBOOKS.glob("*.ipynb"))
 CHOICE = re.compile(
     r'<details class="choice( right)?"><summary>([^\n]+)</summary>\n\n(.+?)\n\n</details>\s*',
@@ -50,6 +52,12 @@ def is_longest(cell):
     """Whether the right choice is clearly the longest, as a reader who guesses would see it."""
     lengths = [len(shown(summary)) for _, summary, _ in choices(cell)]
     return lengths.pop(right_one(cell)) > 1.1 * max(lengths)
+
+
+@every_lesson
+def test_a_lesson_has_three_or_four_questions_and_a_review_has_more(path):
+    count = len(questions(path))
+    assert count > 4 if path.stem.endswith("review") else count in (3, 4)
 
 
 @every_lesson
@@ -98,3 +106,9 @@ def test_over_the_course_neither_place_nor_length_is_much_better_than_a_guess(fo
 def test_a_problem_to_work_by_hand_is_tagged_so_that_it_counts(path):
     problems = [cell for cell in cells(path) if cell.source.startswith("emlib.practice(")]
     assert tagged(path, "practice") == problems
+
+
+def test_each_topic_is_set_in_a_lesson():
+    lessons = [path for path in LESSONS if not path.stem.endswith("review")]
+    topics = [cell.source.split('"')[1] for path in lessons for cell in tagged(path, "practice")]
+    assert sorted(topics) == sorted(TOPICS)
