@@ -42,7 +42,8 @@ def read(page, visit):
 def test_a_lesson_is_legible(page, read, path):
     read(path)
     inches = page.locator(":not(.view) > img.figure").evaluate_all(INCHES)
-    assert None not in inches and max(inches) < 1.2 * stacking.WIDTH  # 9 pt is over 9 pixels
+    assert inches or "review" in path  # only a review has no figures
+    assert all(each and each < 1.2 * stacking.WIDTH for each in inches)  # 9 pt is over 9 pixels
     assert page.locator('.view[data-kind="flipbook"]:not([data-stacked])').count() == 0
     assert page.locator(".lines.scrolls").all_text_contents() == []
     assert page.evaluate(UNMARKED) == []
