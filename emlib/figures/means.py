@@ -109,7 +109,8 @@ def expectation(x: Array, params: gmm.GMM) -> Figure:
     """`labellings`, beside the step that their average leads to."""
     fig, (left, right) = plot.figure(2, size=(9.2, 3.5))
     labellings(x, params, left)
-    _step(right, x, params, np.linspace(*left.get_xlim(), 121))
+    low, high = left.get_xlim()
+    _step(right, x, params, np.linspace(low, high, 121))
     return fig
 
 

@@ -23,7 +23,7 @@ def _blade(ax: Axes, degrees: float, length: float, width: float, colour: str) -
     t = np.linspace(0, 1, 201)
     half_width = width / 2 * np.sin(np.pi * t**2.2) ** 0.6
     # As complex numbers, points are turned by one multiplication.
-    sides = (length * t + [[1j], [-1j]] * half_width) * np.exp(1j * np.radians(degrees))
+    sides = (length * t + np.outer([1j, -1j], half_width)) * np.exp(1j * np.radians(degrees))
     edge = np.concatenate([sides[0], sides[1, ::-1]])
     ax.fill(edge.real, edge.imag, facecolor=colour, edgecolor="#54428e")
     for vein in np.linspace(0.2, 0.8, 5):
@@ -65,7 +65,7 @@ def side_by_side(data: Dataset, fits: Mapping[str, gmm.GMM]) -> Figure:
 def _rings(ax: Axes, Sigma: Array) -> None:
     """A sample from a Gaussian at the origin, and its 1σ and 2σ ellipses."""
     points = np.random.default_rng(0).standard_normal((300, 2)) @ np.linalg.cholesky(Sigma).T
-    ax.scatter(*points.T, s=7, color=plot.GREY, alpha=0.5, linewidths=0)
+    ax.scatter(points[:, 0], points[:, 1], s=7, color=plot.GREY, alpha=0.5, linewidths=0)
     marks.outline(ax, [0, 0], Sigma, color=plot.COLOURS[0])
     marks.outline(ax, [0, 0], Sigma, 2, color=plot.COLOURS[0], linewidth=1, dashes=(4, 2.5))
     ax.set(xlabel="$x_1$", ylabel="$x_2$", aspect="equal")
@@ -136,7 +136,7 @@ def _graph(ax: Axes, names: str) -> None:
         label, point = (across, 1.8), (across, 0)
         for place, letter, fill in ((label, "z", "white"), (point, "x", "#c9ced6")):
             ax.add_patch(Circle(place, 0.4, facecolor=fill, edgecolor=plot.INK, linewidth=1.5))
-            ax.text(*place, rf"$\mathbf{{{letter}}}_{n}$", ha="center", va="center", size=14)
+            ax.annotate(rf"$\mathbf{{{letter}}}_{n}$", place, ha="center", va="center", size=14)
         for tail, tip, gap in ((pi, label, 0), (label, point, 0.4), (gaussians, point, 0)):
             way = np.subtract(tip, tail) / np.linalg.norm(np.subtract(tip, tail))
             marks.arrow(ax, tail + gap * way, tip - 0.42 * way)
