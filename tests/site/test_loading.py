@@ -2,12 +2,13 @@
 
 import base64
 import json
+import threading
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from browsing import assert_ellipses, drag
 from playwright.sync_api import expect
-from visiting import cell, press, view
+from visiting import Handler, cell, press, view
 
 import emlib
 
@@ -15,11 +16,20 @@ START = emlib.iris_demo()[1]
 
 
 @pytest.fixture
-def held(context):
-    """The requests for Python's largest file, which get no answer until a test gives one."""
-    routes = []
-    context.route("**/wasm.bin", lambda route: routes.append(route))
-    return routes
+def held(monkeypatch):
+    """An event for each request for Python's largest file. The server answers once it is set."""
+    events, answer = [], Handler.do_GET
+
+    def hold(handler):
+        if handler.path.endswith("/wasm.bin"):
+            events.append(event := threading.Event())
+            event.wait()
+        answer(handler)
+
+    monkeypatch.setattr(Handler, "do_GET", hold)
+    yield events
+    for event in events:
+        event.set()
 
 
 def nth_request(page, held, n):
@@ -39,7 +49,9 @@ def forgive(page, status):
     page.errors[:] = [error for error in page.errors if status not in error]
 
 
-def test_a_link_is_of_the_dragged_start_and_shows_no_other_first(page, context, visit, held):
+def test_a_link_is_of_the_dragged_start_and_shows_no_other_first(
+    page, context, visit, held, monkeypatch
+):
     visit("explorer.html")
     explorer = view(page, "explorer")
     drag(page, explorer.locator('.em-mean[data-k="1"]'), -90, -20)
@@ -55,11 +67,11 @@ def test_a_link_is_of_the_dragged_start_and_shows_no_other_first(page, context, 
     expect(page.locator(".em-mean")).to_have_count(3)
     for selector in (".em-mean", ".share button", ".view img"):
         expect(page.locator(f"{selector}:visible")).to_have_count(0)
-    context.unroute("**/wasm.bin")
     context.route("**/wasm.bin", lambda route: route.fulfill(status=503))
     page.reload()
     expect(page.locator(".cover")).to_contain_text("Python could not be loaded")
     context.unroute("**/wasm.bin")
+    monkeypatch.undo()
     page.get_by_role("button", name="Try again").click()
     expect(page.locator(".cover")).to_have_count(0)
     assert_ellipses(page.locator(".em-player"), start)
@@ -78,7 +90,7 @@ def test_a_stalled_download_is_tried_again(page, visit, held):
     nth_request(page, held, 1)
     page.clock.fast_forward(16_000)
     expect(page.locator(".python")).to_contain_text("The download stalled")
-    nth_request(page, held, 2).continue_()
+    nth_request(page, held, 2).set()
     expect(exercise.locator(".verdict")).to_be_visible()
 
 

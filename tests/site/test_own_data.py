@@ -49,6 +49,7 @@ def test_pasted_numbers_are_explored_and_fitted_and_go_nowhere(page, context, fo
     context.on("request", lambda request: asked.append(request))
     paste(form, f"=size\t{MARKUP}\n" + "\n".join(f"{a}\t{b}" for a, b in X))
     expect(form.locator(".em-mean")).to_have_count(2)
+    form.locator(".em-stage").scroll_into_view_if_needed()
     drag(page, form.locator('.em-mean[data-k="1"]'), -30, -20)
     expect(form.get_by_role("button", name="Undo")).to_be_enabled()
     rows = clusters(form)
