@@ -2,11 +2,12 @@
 
 import re
 from functools import cache
-from itertools import pairwise
 from pathlib import Path
 
 import nbformat
 import pytest
+from reading_time import stated
+from website import lecture
 
 ROOT = Path(__file__).parents[1]
 DOCS = ROOT / "docs"
@@ -154,15 +155,27 @@ def test_each_link_names_a_lesson_heading_or_exercise_that_exists(name):
 
 
 @pytest.mark.parametrize("name", GUIDES)
-def test_the_minutes_of_each_plan_add_up(name):
+def test_the_minutes_of_each_plan_add_up_with_and_without_its_optional_rows(name):
     lengths = []
-    for section in page(name).split("\n#"):
-        timed = [] if "\n| PRML |" in section else rows(section)  # the book's order has no clock
-        if slots := [tuple(map(int, first.split("–"))) for first, _ in timed]:
-            assert slots[0][0] == 0 and all(start < end for start, end in slots)
-            assert all(a[1] == b[0] for a, b in pairwise(slots))
-            lengths.append(slots[-1][1])
-    assert lengths == [15, 90, 75, 75, 90, 90, 90, 90]
+    for plan in filter(None, map(rows, page(name).split("\n#"))):
+        clock = spare = 0
+        for minutes, row in plan:
+            start, end = map(int, minutes.split("–"))
+            assert clock == start < end
+            clock = end
+            if re.search("Optional|省略可", row):
+                spare += end - start
+        lengths.append((clock, clock - spare))
+    assert lengths == [(15, 15), (120, 90), (120, 90)]
+
+
+@pytest.mark.parametrize("name", GUIDES)
+def test_a_parts_reading_time_is_the_one_that_its_lesson_states(name):
+    parts = re.findall(r"^\| (\[.*?\)).*\| (\d+) (?:min|分) \|", page(name), re.M)
+    assert len(parts) == 12
+    for link, minutes in parts:
+        (lesson,) = lessons_in(link)
+        assert int(minutes) == stated(nbformat.read(lesson, as_version=4)), link
 
 
 def decimals(text):
@@ -171,11 +184,8 @@ def decimals(text):
 
 
 @pytest.mark.parametrize("name", GUIDES)
-def test_a_value_in_a_plan_comes_from_its_lesson_or_the_lecture_page(name, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    scope = {}
-    exec(re.search(r"```python\n(.*?)```", page(name), re.S)[1], scope)
-    good, poorer, collapse, cured = runs = scope["runs"].values()
+def test_a_value_in_a_plan_comes_from_its_lesson_or_the_lecture_page(name):
+    good, poorer, collapse, cured = runs = lecture.runs("en").values()
     assert [run.status == "converged" for run in runs] == [True, True, False, True]
     assert poorer.objective < good.objective < collapse.objective
     assert "Component 0 collapsed onto 29 points" in collapse.message
