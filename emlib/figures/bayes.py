@@ -42,6 +42,8 @@ def weight_posterior(N_1: int, N_2: int, alpha_0: float) -> Figure:
     )
     ax.plot(pi, posterior, color=plot.COLOURS[0], linewidth=2, label=_("posterior"))
     ax.fill_between(pi, posterior, color=plot.COLOURS[0], alpha=0.12, linewidth=0)
+    mode = pi[posterior.argmax()]
+    ax.plot(mode, posterior.max(), "o", color=plot.COLOURS[0], label=f"MAP: {mode:.2f}")
     ax.set(
         xlabel=_("weight of the first component"), ylabel=_("density"), xlim=(0, 1), ylim=(0, 9.5)
     )

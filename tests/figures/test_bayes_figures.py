@@ -11,7 +11,9 @@ IRIS, START = emlib.iris_demo()
 
 
 def test_the_weights_posterior_is_a_density_that_peaks_at_the_map_estimate():
-    x, y = bayes.weight_posterior(3, 0, alpha_0=2).axes[0].lines[2].get_data()
+    *_, curve, dot = bayes.weight_posterior(3, 0, alpha_0=2).axes[0].lines
+    x, y = curve.get_data()
+    assert dot.get_label() == "MAP: 0.80"
     assert x[y.argmax()] == pytest.approx(4 / 5)
     assert np.trapezoid(y, x) == pytest.approx(1, abs=1e-3)
 
