@@ -33,3 +33,14 @@ def test_a_saved_copy_needs_no_server_and_the_japanese_one_has_no_english(browse
             text = page.locator(".em-player").inner_text()
             assert "対数" in text
             assert re.findall(r"[a-z]{4,}", text) == []
+
+
+def test_presenting_begins_at_the_heading_that_the_guide_links_to(page, visit):
+    visit("docs/teaching.html")
+    page.get_by_role("link", name="8: EM climbs the bound").click()
+    heading = page.get_by_role("heading", name="EM climbs the bound")
+    expect(page.get_by_role("button", name="Present")).to_be_attached()
+    heading.evaluate("heading => scrollBy(0, heading.getBoundingClientRect().top - 200)")
+    page.keyboard.press("Alt+p")
+    expect(page.locator("html")).to_contain_class("presenting")
+    expect(heading).to_be_in_viewport()

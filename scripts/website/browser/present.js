@@ -167,7 +167,12 @@ function setPresenting(on) {
 
 async function enter() {
   const blocks = all("section > :not(section)");
-  const first = blocks.find((block) => block.getBoundingClientRect().bottom > 40);
+  const inSight = blocks.filter((block) => {
+    const { top, bottom } = block.getBoundingClientRect();
+    return bottom > 40 && top < innerHeight / 2;
+  });
+  // A heading near the top is where a link has led, even if the page has shifted since.
+  const first = inSight.find((block) => block.matches("h1, h2, h3")) ?? inSight[0];
   const full = root.requestFullscreen?.().catch(() => {}); // refused, it fills the window
   await Promise.all([full, wakeAll(), document.fonts.ready]);
   if (root.classList.contains("presenting")) return;
