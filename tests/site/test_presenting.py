@@ -88,7 +88,7 @@ def test_a_rehearsal_gives_nothing_away(page, visit):
     page.locator(".fold.answer > summary").first.click()
     player = view(page, "player").locator(".em-player")
     player.press("End")
-    present(page, "article h1")
+    present(page, "#section-0")
     expect(page.locator("#cell-play .em-player")).to_have_attribute("data-index", "0")
     for _ in ("the rehearsal", "the talk"):
         page.keyboard.press("Home")
@@ -110,7 +110,7 @@ def test_page_up_goes_back_through_every_screen(page, visit):
     visit("00_start_here.html")
     present(page)
     page.keyboard.press("End")
-    press_until(page, page.locator("article h1"), "PageUp")
+    press_until(page, page.locator("#section-0"), "PageUp")
     expect(page.locator(".em-explorer")).to_have_attribute("data-index", "0")
 
 

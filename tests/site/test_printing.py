@@ -141,14 +141,6 @@ def test_the_key_names_the_right_choice(page, visit):
     assert [choice.text_content() for choice in chosen] == right
 
 
-def test_a_sheet_carries_the_equations_that_it_cites(page, visit):
-    visit("sheets.html?lessons=2,3,4,7,8")
-    sheet = page.locator(".sheet:not(.key)")
-    expect(sheet).to_contain_text("Equations that the problems refer to")
-    numbers = " ".join(sheet.locator("> .equation .number").all_inner_texts())
-    assert all(cited in numbers for cited in sheet.locator("a.cite").all_inner_texts())
-
-
 def test_a_bad_address_or_a_lost_connection_is_explained(context, server):
     page = context.new_page()
     page.goto(f"{server.url}sheets.html?lessons=<b>,77&set=-3")

@@ -21,6 +21,7 @@ const transportOf = (view) => (mounted.get(view)?.player ?? mounted.get(view))?.
 const rewind = (views) => views.map(transportOf).forEach((each) => each?.jump(each.first));
 
 // A beat has `left` and `played`, which say whether it can go forward and back, and `move(by)`.
+// A move by ±Infinity goes all the way.
 function revealing(element) {
   const left = element.classList.contains("unrevealed");
   const move = (by) => element.classList.toggle("unrevealed", by < 0);
@@ -110,9 +111,13 @@ const screenOf = (element) =>
 // After a change of size, stays on the same screen, or goes to the one that holds `element`.
 function repaginate(element) {
   const old = screens[at];
+  const begun = beats().map((beat) => beat.element);
   screens = paginate();
   const same = screens.findIndex((screen) => screen[0] === old[0] && screen[1] === old[1]);
-  show([screenOf(element), same, screenOf(old[0]), 0].find((screen) => screen >= 0));
+  at = [screenOf(element), same, screenOf(old[0]), 0].find((screen) => screen >= 0);
+  // An answer that has only now come on to the screen must still wait for its press.
+  for (const beat of beats()) if (!begun.includes(beat.element)) beat.move(-Infinity);
+  show(at);
 }
 
 function onKey(event) {
@@ -149,7 +154,6 @@ const controls = html(
   button("×", leave, { "aria-label": say("leave") }),
 );
 let listening;
-
 let wasOpen = [];
 
 const fillViews = (on) => all(".host").forEach((host) => host.classList.toggle("em-filling", on));
@@ -160,19 +164,14 @@ function setPresenting(on) {
   root.classList.toggle("presenting", on);
   fillViews(on);
   if (on) wasOpen = all("details[open]");
-  for (const fold of all("details"))
-    fold.open = on ? fold.matches(".answer") : wasOpen.includes(fold);
+  const open = on ? all("details.answer") : wasOpen;
+  all("details").forEach((fold) => (fold.open = open.includes(fold)));
   rewind(all(".view"));
 }
 
-async function enter() {
+async function enter(fromHere) {
   const blocks = all("section > :not(section)");
-  const inSight = blocks.filter((block) => {
-    const { top, bottom } = block.getBoundingClientRect();
-    return bottom > 40 && top < innerHeight / 2;
-  });
-  // A heading near the top is where a link has led, even if the page has shifted since.
-  const first = inSight.find((block) => block.matches("h1, h2, h3")) ?? inSight[0];
+  const onward = blocks.filter((block) => !fromHere || block.getBoundingClientRect().bottom > 40);
   const full = root.requestFullscreen?.().catch(() => {}); // refused, it fills the window
   await Promise.all([full, wakeAll(), document.fonts.ready]);
   if (root.classList.contains("presenting")) return;
@@ -180,7 +179,6 @@ async function enter() {
   article.tabIndex = 0;
   article.append(controls);
   screens = paginate();
-  const onward = blocks.slice(Math.max(blocks.indexOf(first), 0));
   arrive(screenOf(onward.find((block) => screenOf(block) >= 0) ?? screens.at(-1)[0]));
   article.focus();
   listen();
@@ -226,16 +224,15 @@ function leave() {
   article.removeAttribute("tabindex");
   if (document.fullscreenElement) document.exitFullscreen();
   article.querySelector("button.present").focus({ preventScroll: true });
-  (screens[at][0].closest(".fold, .view") ?? screens[at][0]).scrollIntoView({
-    behavior: "instant",
-  });
+  const place = screens[at][0].closest("section > *");
+  place.scrollIntoView({ behavior: "instant" });
 }
 
 export function offerPresenting() {
   const start = article.querySelector("button.present");
   start.hidden = false;
-  start.addEventListener("click", enter);
+  start.addEventListener("click", () => enter(false));
   addEventListener("keydown", ({ altKey, code, target }) => {
-    if (altKey && code === "KeyP" && !target.closest(".cm-editor, input")) enter(); // π, on a Mac
+    if (altKey && code === "KeyP" && !target.closest(".cm-editor, input")) enter(true); // π, on a Mac
   });
 }

@@ -13,7 +13,7 @@ const CUT_IF_TALL = `ul, ol, blockquote, .equation, .derivation,
 const REPEATED = "thead, .number"; // on every screen of what is cut
 const TITLES = "h1, h2, h3, h4, summary";
 const OPENERS = "h2, h3, div.question, .working";
-const FOLLOWERS = ".fold:not([open]), .controls"; // these never begin a screen
+const FOLLOWERS = ".fold:not([open]), .controls, .facts"; // these never begin a screen
 const OUTPUTS = ".cell_output > *, .results > *";
 const WIDE = ".lines, .table-wrapper, .text_html";
 
@@ -26,7 +26,8 @@ const SIZES = [1, 0.95, 0.9, 0.85, 0.8, 0.75, 0.7, 0.65];
 const box = (element) => element.getBoundingClientRect();
 const lesson = () => article.querySelector("section");
 const isTitle = (piece) => piece.matches(TITLES);
-const isPicture = (piece) => piece.matches("img, :has(img, .view)") && !piece.matches(FOLLOWERS);
+const shows = (piece, kind) => piece.matches(`:is(${kind}, :has(${kind})):not(${FOLLOWERS})`);
+const isPicture = (piece) => shows(piece, "img, .view");
 const isParagraph = (piece) => piece.matches("p") && !isPicture(piece);
 
 // A heading and a line of instructions stay with the first question.
@@ -72,7 +73,8 @@ export function paginate() {
     const moved = [];
     const moves = (each) => isTitle(each) || (lead.includes(each) && !last.some(isPicture));
     while (last.length && moves(last.at(-1))) moved.unshift(last.pop());
-    if (last.every((each) => screens.at(-2)?.includes(each))) screens.pop(); // nothing new is left
+    const onlyRepeats = last.every((each) => screens.at(-2)?.includes(each));
+    if (!last.length || (moved.length && onlyRepeats)) screens.pop();
     screens.push([...new Set([...moved, ...lead, piece])]);
   }
 
@@ -81,18 +83,20 @@ export function paginate() {
     const from = pieces.slice(0, i).findLastIndex((each) => isParagraph(each) || isTitle(each));
     return pieces
       .slice(from, i)
-      .filter((each) => !each.closest(`.cell, .facts, ${FOLLOWERS}`) && !isPicture(each));
+      .filter((each) => !each.closest(`.cell, ${FOLLOWERS}`) && !isPicture(each));
   }
 
   // Words that are too long to stand beside a picture are left behind, but a list of things to try
   // goes with it, an item at a time. A view then has a screen to itself, to be played on.
   function introduce(picture, words) {
-    const last = screens.at(-1);
     if (words.length < 2 || height(words) <= WORDS) begin(picture, words);
-    else if (last.length > 1 && last.at(-1).matches("ol, ul")) {
-      screens.push(...cut(last.pop(), 0).map((item) => [item, picture]));
+    else if (words.length === 2 && words[1].matches("ol, ul")) {
+      const [paragraph, list] = words;
+      if (screens.at(-1).at(-1) === list) screens.at(-1).pop();
+      begin(picture, [paragraph]);
+      screens.push(...cut(list, 0).map((item) => [item, picture]));
     } else begin(picture);
-    if (picture.querySelector(".view") && screens.at(-1).length > 1) screens.push([picture]);
+    if (shows(picture, ".view") && screens.at(-1).length > 1) screens.push([picture]);
   }
 
   let unexplained = null; // a picture that no paragraph has followed yet
@@ -146,7 +150,9 @@ export function fit(screen) {
   const pictured = screen.some(isPicture);
   classList.toggle("pictured", pictured);
   const full = room();
-  const wide = screen.flatMap((piece) => [piece.closest(WIDE) ?? [], all(WIDE, piece)].flat());
+  const wide = screen
+    .filter((piece) => !piece.matches(FOLLOWERS))
+    .flatMap((piece) => piece.closest(WIDE) ?? all(WIDE, piece));
   for (const size of SIZES) {
     style.setProperty("--size", size);
     if (pictured) {

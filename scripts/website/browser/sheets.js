@@ -72,20 +72,6 @@ async function lessonItems(box) {
   return items.length ? [{ sheet: title(), key: title() }, ...items] : [];
 }
 
-// Someone with only the sheet cannot follow a link to an equation.
-async function citedEquations(items) {
-  const links = items.flatMap(({ sheet }) => all("a.cite", sheet));
-  const byNumber = new Map(links.map((link) => [link.hash, link]));
-  const equations = [...byNumber.values()]
-    .sort((a, b) => a.hash.localeCompare(b.hash, "en", { numeric: true }))
-    .map(async ({ pathname, hash, href }) =>
-      copy((await fetchPage(pathname)).getElementById(hash.slice(1)), href),
-    );
-  return links.length
-    ? [html("h3", {}, say("sheetsCited")), ...(await Promise.all(equations))]
-    : [];
-}
-
 let latest;
 
 async function fill() {
@@ -96,18 +82,17 @@ async function fill() {
   history.replaceState(null, "", ticked.length ? `?${choices.join("&")}` : location.pathname);
 
   const request = (latest = {});
-  show([], [], "sheetsLoading");
+  show([], "sheetsLoading");
   try {
     const items = (await Promise.all(ticked.map(lessonItems))).flat();
-    const cited = await citedEquations(items);
-    if (request === latest) show(items, cited, ticked.length ? "sheetsNothing" : "sheetsEmpty");
+    if (request === latest) show(items, ticked.length ? "sheetsNothing" : "sheetsEmpty");
   } catch {
-    if (request === latest) show([], [], "sheetsFailed");
+    if (request === latest) show([], "sheetsFailed");
   }
 }
 
 // `otherwise` names what to say if there are no items.
-function show(items, cited, otherwise) {
+function show(items, otherwise) {
   const empty = !items.length;
   state.textContent = empty ? say(otherwise) : "";
   state.hidden = !empty;
@@ -118,7 +103,6 @@ function show(items, cited, otherwise) {
   }
   papers.sheet.hidden = keyFold.hidden = empty;
   papers.sheet.firstChild.after(html("p", {}, say("sheetsAdvice")));
-  papers.sheet.append(...cited);
   if (otherwise !== "sheetsLoading") form.fresh.disabled = !article.querySelector(".em-problem");
   shrinkToFit(all(".lines"));
 }
