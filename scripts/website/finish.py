@@ -75,7 +75,7 @@ class Document:
                 twin.previous_sibling.replace_with(twin.previous_sibling.rstrip(" ·"))
             twin.decompose()
             facts.insert_after(tools)
-            if question := facts.find_previous_sibling("p"):
+            for question in facts.find_previous_siblings("p")[-1:]:  # the opening paragraph
                 question["class"] = "lead"
 
     def arrange_cell(self, cell: Tag) -> None:

@@ -90,6 +90,7 @@ def test_a_page_is_typeset_and_fits_a_phone(page, visit, path):
         ("index.html", DESKTOP, "light"), ("ja/index.html", PHONE, "dark"),
         ("00_start_here.html", PHONE, "light"), ("05_em_on_iris.html", DESKTOP, "dark"),
         ("ja/08_why_em_works.html", DESKTOP, "light"), ("explorer.html", DESKTOP, "light"),
+        ("sheets.html?lessons=3,8&questions=1", PHONE, "light"),
         ("docs/api.html", PHONE, "dark"), ("search.html?q=Jensen", DESKTOP, "light"),
     ],
 )  # fmt: skip
