@@ -9,7 +9,7 @@ from ..text.language import N_
 from .checks import as_choice
 from .dataset import Dataset
 
-# Pictures show these in the language in use.
+# Pictures, tables and remarks show these in the language in use.
 WORDS = (
     N_("sepal_length"), N_("sepal_width"), N_("petal_length"), N_("petal_width"), N_("setosa"),
     N_("versicolor"), N_("virginica"), N_("eruptions"), N_("waiting"), N_("duration"), N_("min"),

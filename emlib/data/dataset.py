@@ -122,7 +122,7 @@ class Dataset:
         return self.labels
 
     def shown(self, word: str) -> str:
-        """A column's name, a unit or a label, for a picture. The reader's own stay as they are."""
+        """A column's name, a unit or a label, for display. The reader's own stay as they are."""
         return _(word) if word in self.translated else word
 
     def title(self, d: int) -> str:

@@ -1,5 +1,6 @@
 """Compare clusters with known labels, whichever way round the components came out."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -28,6 +29,7 @@ class Comparison:
     matching: dict[Any, Any]  # cluster -> label; a surplus cluster has no entry
     rows: NDArray[np.intp]  # the points whose cluster is not paired with their label
     unlabelled: int = 0  # points with no label, which count neither way
+    shown: Callable[[str], str] = str  # how the table writes a label
 
     @property
     def misassigned(self) -> int:
@@ -43,7 +45,7 @@ class Comparison:
         """A header, then a row of counts for each label."""
         rows = zip(self.labels, self.confusion, strict=True)
         header = ["", *(_("cluster {k}").format(k=k) for k in self.clusters)]
-        return [header, *([str(label), *map(str, counts)] for label, counts in rows)]
+        return [header, *([self.shown(str(label)), *map(str, counts)] for label, counts in rows)]
 
     def _title(self) -> str:
         title = _(
@@ -72,9 +74,10 @@ def compare_labels(fit: Trace[Any] | ArrayLike, labels: ArrayLike | None = None)
     """
     if isinstance(labels, Trace):
         raise ValueError(_("The fit comes first, and then the labels."))
+    shown: Callable[[str], str] = str
     if isinstance(fit, Trace):
         if labels is None and isinstance(fit.data, Dataset):
-            labels = fit.data.labels
+            labels, shown = fit.data.labels, fit.data.shown
         fit = responsibilities_of(fit)
     if labels is None:
         raise ValueError(_("There are no labels to compare with: pass one for each point."))
@@ -113,6 +116,7 @@ def compare_labels(fit: Trace[Any] | ArrayLike, labels: ArrayLike | None = None)
         matching={clusters[j]: names[i] for j, i in enumerate(partner) if i >= 0},
         rows=np.flatnonzero(known & (partner[column] != row)),
         unlabelled=int((~known).sum()),
+        shown=shown,
     )
 
 

@@ -65,7 +65,7 @@ def _heaps(data: Dataset, members: list[Rows], Sigma: Array, floor: Array) -> li
             len(ks),
         )
         listed = ", ".join(str(numbered(k)) for k in ks)
-        tied, column = (held == value).sum(), data.columns[d]
+        tied, column = (held == value).sum(), data.shown(data.columns[d])
         said.append(remark.format(ks=listed, tied=tied, n=len(held), value=value, column=column))
     return said
 

@@ -34,7 +34,7 @@ class Summary:
             self.rows.append([_("weight"), *(f"{pi:.3f}" for pi in parts.pi)])
         self.rows.append([_("rows"), *(f"{(z == k).sum():,}" for k in range(K))])
         for d, name in enumerate(data.columns[:SHOWN]):
-            self.rows.append([name, *(_entry(parts, k, d) for k in range(K))])
+            self.rows.append([data.shown(name), *(_entry(parts, k, d) for k in range(K))])
         if parts.A is not None:
             for k, into in enumerate(parts.A.T):
                 name = _("chance that {k} is next").format(k=numbered(k))

@@ -66,6 +66,17 @@ def test_only_the_bundled_names_are_translated():
     plt.close("all")
 
 
+def test_tables_translate_only_the_bundled_names():
+    iris, start = emlib.iris_demo()
+    own = emlib.Dataset(iris.X, iris.columns, iris.labels)
+    for data, species, column in [(iris, "セトサ", "花弁の幅"), (own, "setosa", "petal_width")]:
+        trace = emlib.run(data, start)
+        comparison = emlib.compare_labels(trace)
+        assert comparison.table()[1][0] == species
+        assert comparison.labels[0] == "setosa"
+        assert trace.summary.rows[-1][0] == column
+
+
 def test_an_explorer_restored_from_its_recipe_keeps_the_translations():
     logic = restore(json.loads(json.dumps(emlib.explore().standalone()["recipe"])))
     assert logic.view()["columns"][0] == "がく片の長さ"
