@@ -169,9 +169,18 @@ function setPresenting(on) {
   rewind(all(".view"));
 }
 
+function beingRead(blocks) {
+  const inSight = blocks.filter((block) => {
+    const { top, bottom } = block.getBoundingClientRect();
+    return bottom > 40 && top < innerHeight / 2;
+  });
+  // A heading near the top is where a link has led, even if the page has shifted since.
+  return inSight.find((block) => block.matches("h1, h2, h3")) ?? inSight[0];
+}
+
 async function enter(fromHere) {
   const blocks = all("section > :not(section)");
-  const onward = blocks.filter((block) => !fromHere || block.getBoundingClientRect().bottom > 40);
+  const onward = blocks.slice(fromHere ? blocks.indexOf(beingRead(blocks)) : 0);
   const full = root.requestFullscreen?.().catch(() => {}); // refused, it fills the window
   await Promise.all([full, wakeAll(), document.fonts.ready]);
   if (root.classList.contains("presenting")) return;
