@@ -40,6 +40,18 @@ def nth_request(page, held, n):
     return held[n - 1]
 
 
+def wait_for_the_other_files(page, folder):
+    """Each piece of them that arrives starts the page's wait afresh."""
+    (wasm,) = folder.glob("assets/*/wasm.bin")
+    total = json.loads(page.locator("#site-data").get_attribute("data-python"))["size"]
+    for _ in range(1200):
+        arrived = round(total * page.locator(".python progress").evaluate("bar => bar.value"))
+        if arrived > total - wasm.stat().st_size:
+            return
+        page.wait_for_timeout(50)
+    pytest.fail("Python's other files did not arrive.")
+
+
 def stop_time(page):
     page.clock.install(time=0)
     page.clock.pause_at(60)
@@ -78,7 +90,7 @@ def test_a_link_is_of_the_dragged_start_and_shows_no_other_first(
     forgive(page, "503")
 
 
-def test_a_stalled_download_is_tried_again(page, visit, held):
+def test_a_stalled_download_is_tried_again(page, visit, held, folder):
     visit("02_the_means.html")
     stop_time(page)
     exercise = cell(page, "ex-mu")
@@ -88,19 +100,21 @@ def test_a_stalled_download_is_tried_again(page, visit, held):
     expect(exercise.locator(".results")).to_contain_text("Python was still loading")
     check.click()
     nth_request(page, held, 1)
+    wait_for_the_other_files(page, folder)
     page.clock.fast_forward(16_000)
     expect(page.locator(".python")).to_contain_text("The download stalled")
     nth_request(page, held, 2).set()
     expect(exercise.locator(".verdict")).to_be_visible()
 
 
-def test_a_download_that_keeps_stalling_is_given_up(page, visit, held):
+def test_a_download_that_keeps_stalling_is_given_up(page, visit, held, folder):
     visit("02_the_means.html")
     stop_time(page)
     exercise = cell(page, "ex-mu")
     exercise.get_by_role("button", name="Check").click()
     for n in (1, 2, 3):
         nth_request(page, held, n)
+        wait_for_the_other_files(page, folder)
         page.clock.fast_forward(61_000)
     expect(exercise.locator(".results")).to_contain_text("Check your connection")
 
