@@ -7,7 +7,7 @@ import { all, article } from "./page.js";
 import { shrinkToFit } from "./reading.js";
 
 const ALWAYS_CUT = `section, .cell, .cell_output, .results, .fold[open],
-  .is-practice :is(.text_html, .view)`;
+  .is-practice :is(.text_html, .view), :is(.own-data, .own-data *):has(.view)`;
 const CUT_IF_TALL = `ul, ol, blockquote, .equation, .derivation,
   .table-wrapper, .text_html:has(> table), table, tbody`;
 const REPEATED = "thead, .number"; // on every screen of what is cut
