@@ -166,7 +166,7 @@ def test_the_minutes_of_each_plan_add_up_with_and_without_its_optional_rows(name
             if re.search("Optional|省略可", row):
                 spare += end - start
         lengths.append((clock, clock - spare))
-    assert lengths == [(15, 15), (120, 90), (120, 90)]
+    assert lengths == [(15, 15), (120, 90), (120, 90), (90, 90)]
 
 
 @pytest.mark.parametrize("name", GUIDES)
