@@ -3,6 +3,7 @@
 python scripts/benchmark_site.py FOLDER     where build_site.py wrote it
 """
 
+import re
 import sys
 from pathlib import Path
 from statistics import median
@@ -60,7 +61,9 @@ def python(browser: Browser, server: Server) -> tuple[float, float, float, list[
     costs, checks = [], []
     with browser.new_page(viewport=DESKTOP) as page:
         page.add_init_script(WATCH_CHECKS)
-        for lesson in pages.lessons("en")[1:11]:
+        for lesson in pages.lessons("en"):
+            if not re.match("(0[1-9]|10)_", lesson.name):
+                continue
             page.goto(f"{server.url}{lesson.name}.html")
             exercises = [entry for entry in plans.plan(lesson)["cells"] if entry["check"]]
             press(cell(page, exercises[0]["id"]))

@@ -40,7 +40,7 @@ def test_presenting_begins_at_the_heading_that_the_guide_links_to(page, visit):
     page.get_by_role("link", name="8: EM climbs the bound").click()
     heading = page.get_by_role("heading", name="EM climbs the bound")
     expect(page.get_by_role("button", name="Present")).to_be_attached()
-    heading.evaluate("heading => scrollBy(0, heading.getBoundingClientRect().top - 200)")
+    heading.evaluate("heading => scrollBy(0, heading.getBoundingClientRect().top - 450)")
     page.keyboard.press("Alt+p")
     expect(page.locator("html")).to_contain_class("presenting")
     expect(heading).to_be_in_viewport()

@@ -170,12 +170,15 @@ function setPresenting(on) {
 }
 
 function beingRead(blocks) {
-  const inSight = blocks.filter((block) => {
+  const inSight = (block, share) => {
     const { top, bottom } = block.getBoundingClientRect();
-    return bottom > 40 && top < innerHeight / 2;
-  });
-  // A heading near the top is where a link has led, even if the page has shifted since.
-  return inSight.find((block) => block.matches("h1, h2, h3")) ?? inSight[0];
+    return bottom > 40 && top < share * innerHeight;
+  };
+  // The page shifts as pictures load, so the heading that a link led to may be far down the window.
+  const linked = article.querySelector(":target > :is(h1, h2, h3), :is(h1, h2, h3):target");
+  if (linked && inSight(linked, 1)) return linked;
+  const upper = blocks.filter((block) => inSight(block, 0.5));
+  return upper.find((block) => block.matches("h1, h2, h3")) ?? upper[0];
 }
 
 async function enter(fromHere) {

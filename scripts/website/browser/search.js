@@ -15,9 +15,11 @@ function excerpt(markup) {
 
 const score = (section) => section.weighted_locations.reduce((sum, hit) => sum + hit.weight, 0);
 
+const equationOn = (page, query) => page.anchors.find(({ id }) => id === `eq-${query}`);
+
 function result(page, query) {
   const sections = page.sub_results.toSorted((a, b) => score(b) - score(a)).slice(0, SECTIONS);
-  const equation = page.anchors.find(({ id }) => id === `eq-${query}`);
+  const equation = equationOn(page, query);
   // A page that is about the query opens at its top.
   const named = page.meta.title.toLowerCase().includes(query.toLowerCase());
   const best = named ? page.url : sections[0].url;
@@ -39,7 +41,12 @@ async function find(query) {
   const pages = await Promise.all(results.map((each) => each.data()));
   // Pagefind shortens an unknown word until it matches, and in mathematics one letter always does.
   const stems = query.toLowerCase().match(/\b[a-z]{3}/g) ?? [];
-  return pages.filter(({ content }) => stems.every((stem) => content.toLowerCase().includes(stem)));
+  const found = pages.filter(({ content }) =>
+    stems.every((stem) => content.toLowerCase().includes(stem)),
+  );
+  // An equation itself comes before any page that only mentions it, however often.
+  const holders = found.filter((page) => equationOn(page, query));
+  return [...holders, ...found.filter((page) => !holders.includes(page))];
 }
 
 export async function startSearch() {
