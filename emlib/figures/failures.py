@@ -14,6 +14,7 @@ from ..runs.trace import Trace
 from ..text.language import _
 from ..views import plot
 from ..views.flipbook import Flipbook, flipbook
+from ..views.stills.draw import pies
 from . import marks
 
 
@@ -87,7 +88,7 @@ def _lower_clump(ax: Axes, data: Dataset, params: gmm.GMM) -> None:
         if mu[1] < 0.7:
             marks.outline(ax, mu, Sigma, 2, color=colour, linewidth=1.6)
     places = np.unique(data.X[data.X[:, 1] < 0.7], axis=0)
-    marks.pies(ax, places, gmm.e_step(places, params), 7.5)
+    pies(ax, places, gmm.e_step(places, params), 7.5)
     ax.set(xlim=(4.1, 5.95), ylim=(0, 0.7), aspect="auto")
 
 

@@ -13,7 +13,6 @@ from ..numerics import Array
 from ..views import plot
 from ..views.scene.shapes import ellipse
 from ..views.scene.stage import make_stage
-from ..views.stills.draw import pies as pies
 
 
 def page(ncols: int, nrows: int, size: tuple[float, float], **options: Any) -> tuple[Figure, Any]:

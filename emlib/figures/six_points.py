@@ -12,6 +12,7 @@ from ..numerics import Array
 from ..text.language import _
 from ..views import plot
 from ..views.flipbook import Flipbook, flipbook
+from ..views.stills.draw import pies
 from . import marks
 
 TOP = 0.3  # every panel has the same scale, so that they can be compared
@@ -27,7 +28,7 @@ def line(ax: Axes, x: Array, params: gmm.GMM, gamma: Array | None = None) -> Non
     if gamma is None:
         ax.plot(x, np.full(len(x), row), "o", color=plot.GREY, markersize=17, markeredgewidth=0)
     else:
-        marks.pies(ax, np.column_stack([x, np.full(len(x), row)]), gamma, size=17)
+        pies(ax, np.column_stack([x, np.full(len(x), row)]), gamma, size=17)
     ax.set(xlim=grid[[0, -1]], ylim=(2 * row, TOP), xticks=x, yticks=[0, 0.1, 0.2, 0.3])
     ax.set(xlabel="x", ylabel=_("weight × density"))
     ax.spines["left"].set_bounds(0, TOP)

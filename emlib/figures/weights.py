@@ -12,6 +12,7 @@ from ..runs.trace import Trace
 from ..text.language import _
 from ..views import plot
 from ..views.flipbook import Flipbook, flipbook
+from ..views.stills.draw import pies
 from . import marks
 
 CORNERS = np.array([[0, 0], [1, 0], [0.5, np.sqrt(3) / 2]])  # pi @ CORNERS lays the simplex flat
@@ -56,7 +57,7 @@ def _spot(ax: Axes, pi: Array, marker: str, label: str, colour: str = plot.INK) 
 def problem(data: Dataset, params: gmm.GMM) -> Figure:
     """The data under three components, and the log-likelihood of every choice of weights."""
     fig, (left, right) = plot.figure(2, size=(9.4, 3.9), width_ratios=[5, 4])
-    marks.pies(left, data.X, gmm.e_step(data, params), size=7.5)
+    pies(left, data.X, gmm.e_step(data, params), size=7.5)
     for mu, Sigma, colour in zip(params.mu, params.Sigma, plot.COLOURS, strict=False):
         marks.outline(left, mu, Sigma, 2, color=colour, linewidth=1.5, linestyle="--")
     marks.plane(left, data, margin=0.2)
