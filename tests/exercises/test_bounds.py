@@ -4,8 +4,10 @@ import numpy as np
 import pytest
 
 import emlib
-from emlib.exercises.catalogue.bounds import kl_gap, revise
+from emlib.exercises.catalogue import exercises
 from emlib.exercises.examples import PROBLEMS
+
+kl_gap, revise = exercises()["kl_gap"].reference, exercises()["revise"].reference
 
 
 @pytest.mark.parametrize(("X", "params", "q"), PROBLEMS)

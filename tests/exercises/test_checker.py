@@ -10,7 +10,7 @@ import pytest
 
 import emlib
 from emlib.exercises.catalogue import exercises
-from emlib.exercises.exercise import Exercise, Mistake, Slips
+from emlib.exercises.exercise import Exercise, Mistake
 from emlib.exercises.verdict import Listing, Verdict
 from emlib.text.display import text_width
 
@@ -174,13 +174,16 @@ def test_a_teachers_slips_are_refused_or_made_harmless():
     assert not emlib.check(exercise, lambda x: x + 0).passed
 
 
-@pytest.mark.parametrize("exercise", exercises().values(), ids=lambda exercise: exercise.name)
+# The others' formulas are their references, and tests/notebooks tries the solutions against those.
+WITH_A_REFERENCE = [e for e in exercises().values() if not hasattr(e.reference, "__wrapped__")]
+
+
+@pytest.mark.parametrize("exercise", WITH_A_REFERENCE, ids=lambda exercise: exercise.name)
 def test_a_formula_with_no_slip_chosen_is_the_right_answer(exercise):
     assert emlib.check(exercise, exercise.reference).passed
-    for mistake in exercise.mistakes:
-        if isinstance(mistake, Slips):
-            unslipped = emlib.check(exercise, lambda *case, m=mistake: m.formula(first, *case))
-            assert unslipped.passed or unslipped.diagnoses[0] in {t.name for t in exercise.traps}
+    (slips,) = exercise.mistakes
+    unslipped = emlib.check(exercise, lambda *case: slips.formula(first, *case))
+    assert unslipped.passed or unslipped.diagnoses[0] in {t.name for t in exercise.traps}
 
 
 def first(right, **wrong):

@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 import emlib
-from emlib.exercises.catalogue import hmm
+from emlib.exercises.catalogue import exercises, hmm
 
 
 def impute(slip=None):
@@ -77,4 +77,4 @@ def test_the_best_path_beats_every_other(b, pi, A):
         return pi[path[0]] * moves * b[range(len(b)), path].prod()
 
     best = max(product(range(len(pi)), repeat=len(b)), key=probability)
-    assert tuple(hmm.viterbi(b, pi, A)) == best
+    assert tuple(exercises()["viterbi"].reference(b, pi, A)) == best

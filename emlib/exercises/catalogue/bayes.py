@@ -4,13 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from ... import map_em, variational
+from ... import map_em
 from ...bayes.distributions import expected_log_det, expected_log_pi, log_det, log_students
 from ...bayes.posterior import Posterior
 from ...bayes.priors import Prior, outer
 from ...numerics import Array, log_gaussians, normalise, weighted_scatter
 from ..examples import PROBLEMS
-from ..exercise import Exercise, Pick, Slips
+from ..exercise import Case, Pick
+from . import exercise
 
 HINTS = {
     "prior_added_last": "W₀⁻¹ is added after the division, so its effect does not shrink as the "
@@ -52,10 +53,17 @@ def _prior(D: int) -> Prior:
     return Prior(2, 0.5, np.arange(1.0, D + 1), D + 1, 2 * np.eye(D) + 0.5)
 
 
-def map_Sigma(X: Array, gamma: Array, mu: Array, prior: Prior) -> Array:
-    return map_em.m_step(X, gamma, prior).Sigma
+def _means_under_a_prior(X: Array, gamma: Array) -> Case:
+    prior = _prior(X.shape[1])
+    return X, gamma, map_em.m_step(X, gamma, prior).mu, prior
 
 
+MEANS = [_means_under_a_prior(X, gamma) for X, _, gamma in PROBLEMS]
+POSTERIORS = [(X, Posterior.around(p, 10, _prior(X.shape[1]))) for X, p, _ in PROBLEMS]
+TABLES = [(np.log(gamma / len(gamma)), params.pi) for _, params, gamma in PROBLEMS]
+
+
+@exercise("map_Sigma", "the covariances, (K, D, D)", MEANS, HINTS)
 def covariances(pick: Pick, X: Array, gamma: Array, mu: Array, prior: Prior) -> Any:
     D, count = X.shape[1], prior.nu_0 + gamma.sum(axis=0)[:, None, None]
     scatter = weighted_scatter(X, gamma, mu) + pick(prior.beta_0, no_pull=0) * outer(mu - prior.m_0)
@@ -64,10 +72,9 @@ def covariances(pick: Pick, X: Array, gamma: Array, mu: Array, prior: Prior) -> 
     return pick((prior.W_0_inverse + scatter) / count, prior_added_last=late)
 
 
-def mean_field(log_p: Array, q_2: Array) -> Array:
-    return normalise((log_p @ q_2)[None])[0][0]
-
-
+@exercise(
+    "mean_field", "the first variable's factor, a probability for each row of log_p", TABLES, HINTS
+)
 def factor(pick: Pick, log_p: Array, q_2: Array) -> Any:
     q_2 = pick(q_2, unweighted=[np.ones_like(q_2), np.full_like(q_2, 1 / len(q_2))])
     q_1 = pick(np.exp(log_p @ q_2), log_of_average=np.exp(log_p) @ q_2)
@@ -76,6 +83,7 @@ def factor(pick: Pick, log_p: Array, q_2: Array) -> Any:
     return pick(q_1 / pick(q_1.sum(), not_normalised=1), not_exponentiated=logs)
 
 
+@exercise("variational_e_step", "the responsibilities, (N, K)", POSTERIORS, HINTS)
 def responsibilities(pick: Pick, X: Array, q: Posterior) -> Any:
     log_pi, D = expected_log_pi(q.alpha), X.shape[1]
     doubt = -log_det(q.Sigma) - expected_log_det(q.W_inverse, q.nu)
@@ -85,10 +93,7 @@ def responsibilities(pick: Pick, X: Array, q: Posterior) -> Any:
     return normalise(log_weight + log_gaussians(X, q.m, q.Sigma))[0]
 
 
-def predictive(X: Array, q: Posterior) -> Array:
-    return np.exp(variational.log_predictive(X, q))
-
-
+@exercise("predictive", "the predictive density at each point, (N,)", POSTERIORS, HINTS)
 def students(pick: Pick, X: Array, q: Posterior) -> Any:
     dof = pick(q.nu + 1 - X.shape[1], wrong_freedom=q.nu)
     W_inverse = pick(q.W_inverse, W_not_inverted=q.W)
@@ -98,39 +103,3 @@ def students(pick: Pick, X: Array, q: Posterior) -> Any:
     ones = np.ones_like(q.pi)
     density = np.exp(log_t) @ pick(q.pi, no_weights=[ones, ones / len(ones)])
     return pick(density, log_density=np.log(density))
-
-
-WITH_PRIORS = [(X, gamma, _prior(X.shape[1])) for X, _, gamma in PROBLEMS]
-POSTERIORS = [(X, Posterior.around(p, 10, _prior(X.shape[1]))) for X, p, _ in PROBLEMS]
-TABLES = [(np.log(gamma / len(gamma)), params.pi) for _, params, gamma in PROBLEMS]
-
-EXERCISES = [
-    Exercise(
-        "map_Sigma",
-        map_Sigma,
-        [(X, g, map_em.m_step(X, g, prior).mu, prior) for X, g, prior in WITH_PRIORS],
-        "the covariances, (K, D, D)",
-        [Slips(covariances, HINTS)],
-    ),
-    Exercise(
-        "mean_field",
-        mean_field,
-        TABLES,
-        "the first variable's factor, a probability for each row of log_p",
-        [Slips(factor, HINTS)],
-    ),
-    Exercise(
-        "variational_e_step",
-        variational.e_step,
-        POSTERIORS,
-        "the responsibilities, (N, K)",
-        [Slips(responsibilities, HINTS)],
-    ),
-    Exercise(
-        "predictive",
-        predictive,
-        POSTERIORS,
-        "the predictive density at each point, (N,)",
-        [Slips(students, HINTS)],
-    ),
-]

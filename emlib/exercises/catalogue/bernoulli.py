@@ -7,7 +7,8 @@ import numpy as np
 from ... import bernoulli
 from ...numerics import Array
 from ..examples import PROBLEMS
-from ..exercise import Exercise, Pick, Slips, Trap
+from ..exercise import Pick, Trap
+from . import exercise
 
 HINTS = {
     "ink_only": "Only the pixels that are on are counted, so a prototype that is black all over "
@@ -34,44 +35,13 @@ HINTS = {
 }
 
 
-def bernoulli_e_step(X: Array, pi: Array, mu: Array) -> Array:
-    return bernoulli.e_step(X, bernoulli.BernoulliMixture(pi, mu))
-
-
-def bernoulli_map(X: Array, gamma: Array, a: float, b: float, alpha: float) -> tuple[Array, Array]:
-    members = gamma.sum(axis=0) + alpha - 1
-    on, off = gamma.T @ X + a - 1, gamma.T @ (1 - X) + b - 1
-    return members / members.sum(), on / (on + off)
-
-
-def joint(pick: Pick, X: Array, pi: Array, mu: Array) -> Any:
-    """The numerator of (9.56)."""
-    factors = np.where(X[:, None] == pick(1, swapped=0), mu, pick(1 - mu, ink_only=1))
-    return pick(pi, no_weights=1) * pick(factors.prod(axis=2), pixels_added=factors.sum(axis=2))
-
-
-def responsibilities(pick: Pick, X: Array, pi: Array, mu: Array) -> Any:
-    """(9.56)."""
-    rho = joint(pick, X, pi, mu)
-    return rho / rho.sum(axis=pick(1, wrong_axis=0), keepdims=True)
-
-
-def peak(pick: Pick, X: Array, gamma: Array, a: float, b: float, alpha: float) -> Any:
-    """(9.59) and (9.60), with imaginary counts."""
-    (N, K), N_k = gamma.shape, gamma.sum(axis=0)
-    on, off = pick((a - 1, b - 1), mu_no_prior=(0, 0), mu_posterior_mean=(a, b))
-    members = pick(alpha - 1, pi_no_prior=0, pi_posterior_mean=alpha)
-    patterns = pick(on + off, mu_total=[0, on, off, on + off + 1, on + off + 2])
-    everyone = pick(K * members, pi_total=[0, members, K * alpha, K * alpha - 1])
-    return (N_k + members) / (N + everyone), (gamma.T @ X + on) / (N_k[:, None] + patterns)
-
-
 # The Gaussian problems, turned into patterns and probabilities.
 BINARY = [
     (1.0 * (X > 1), params.pi, (0.5 + 0.4 * np.tanh(params.mu - 1)).round(1), gamma)
     for X, params, gamma in PROBLEMS
 ]
 PRIORS = [(2, 4, 3), (1.5, 3.2, 2.5), (4, 2, 1.5), (3, 1.5, 5)]
+COUNTS = [(X, gamma, *prior) for (X, _, _, gamma), prior in zip(BINARY, PRIORS, strict=True)]
 LONG = Trap(
     "underflow",
     "With 2,000 pixels, the product in (9.44) underflows to 0 for every component, and γ is 0/0. "
@@ -85,20 +55,37 @@ CERTAIN = Trap(
     (np.array([[0.0, 1, 1]]), np.array([0.4, 0.6]), np.array([[0, 1, 0.5], [0.2, 0.7, 0.9]])),
 )
 
-EXERCISES = [
-    Exercise(
-        "bernoulli_e_step",
-        bernoulli_e_step,
-        [(X, pi, mu) for X, pi, mu, _ in BINARY],
-        "the responsibilities, (N, K)",
-        [Slips(responsibilities, HINTS)],
-        [LONG, CERTAIN],
-    ),
-    Exercise(
-        "bernoulli_map",
-        bernoulli_map,
-        [(X, gamma, *prior) for (X, _, _, gamma), prior in zip(BINARY, PRIORS, strict=True)],
-        "the pair `pi, mu`, with shapes (K,) and (K, D)",
-        [Slips(peak, HINTS)],
-    ),
-]
+
+def bernoulli_e_step(X: Array, pi: Array, mu: Array) -> Array:
+    return bernoulli.e_step(X, bernoulli.BernoulliMixture(pi, mu))
+
+
+def joint(pick: Pick, X: Array, pi: Array, mu: Array) -> Any:
+    """The numerator of (9.56)."""
+    factors = np.where(X[:, None] == pick(1, swapped=0), mu, pick(1 - mu, ink_only=1))
+    return pick(pi, no_weights=1) * pick(factors.prod(axis=2), pixels_added=factors.sum(axis=2))
+
+
+@exercise(
+    "bernoulli_e_step",
+    "the responsibilities, (N, K)",
+    [(X, pi, mu) for X, pi, mu, _ in BINARY],
+    HINTS,
+    reference=bernoulli_e_step,
+    traps=[LONG, CERTAIN],
+)
+def responsibilities(pick: Pick, X: Array, pi: Array, mu: Array) -> Any:
+    """(9.56)."""
+    rho = joint(pick, X, pi, mu)
+    return rho / rho.sum(axis=pick(1, wrong_axis=0), keepdims=True)
+
+
+@exercise("bernoulli_map", "the pair `pi, mu`, with shapes (K,) and (K, D)", COUNTS, HINTS)
+def peak(pick: Pick, X: Array, gamma: Array, a: float, b: float, alpha: float) -> Any:
+    """(9.59) and (9.60), with imaginary counts."""
+    (N, K), N_k = gamma.shape, gamma.sum(axis=0)
+    on, off = pick((a - 1, b - 1), mu_no_prior=(0, 0), mu_posterior_mean=(a, b))
+    members = pick(alpha - 1, pi_no_prior=0, pi_posterior_mean=alpha)
+    patterns = pick(on + off, mu_total=[0, on, off, on + off + 1, on + off + 2])
+    everyone = pick(K * members, pi_total=[0, members, K * alpha, K * alpha - 1])
+    return (N_k + members) / (N + everyone), (gamma.T @ X + on) / (N_k[:, None] + patterns)

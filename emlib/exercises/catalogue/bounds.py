@@ -8,7 +8,8 @@ from ... import gmm
 from ...gmm import GMM
 from ...numerics import Array
 from ..examples import PROBLEMS, SMALL
-from ..exercise import Exercise, Pick, Slips, Trap, rightly
+from ..exercise import Pick, Trap
+from . import exercise
 
 HINTS = {
     "reversed": "This is KL(p ‖ q), with the two distributions exchanged. The gap, (9.72), is an "
@@ -46,6 +47,14 @@ def kl_gap(X: Array, q: Array, params: GMM) -> float:
     return float((q * np.log(np.where(q > 0, q / gmm.e_step(X, params), 1))).sum())
 
 
+@exercise(
+    "kl_gap",
+    "one number, the total over all points",
+    [(X, q, params) for X, params, q in PROBLEMS],
+    HINTS,
+    reference=kl_gap,
+    traps=[Trap("zero_log_zero", ZEROS, (SMALL.X, np.eye(3)[[0, 0, 1, 2]], SMALL.params))],
+)
 def gap(pick: Pick, X: Array, q: Array, params: GMM) -> Any:
     return divergence(pick, q, np.exp(gmm.log_joint(X, params)))
 
@@ -63,35 +72,16 @@ def divergence(pick: Pick, q: Array, rho: Array) -> Any:
     return pick(total, sign=-total)
 
 
-def revise(x: Array, old: Array, new: Array, N_k: Array, mu: Array) -> tuple[Array, Array]:
-    return revision(rightly, x, old, new, N_k, mu)
-
-
-def revision(
-    pick: Pick, x: Array, old: Array, new: Array, N_k: Array, mu: Array
-) -> tuple[Array, Array]:
+@exercise(
+    "revise",
+    "the new counts and the new means, as a pair with shapes (K,) and (K, D)",
+    [(X[1], q[1], q[-1], q.sum(axis=0), params.mu.copy()) for X, params, q in PROBLEMS],
+    HINTS,
+)
+def revision(pick: Pick, x: Array, old: Array, new: Array, N_k: Array, mu: Array) -> Any:
     """(9.78) and (9.79)."""
     change = pick(new - old, not_removed=new, change_sign=old - new)
     step = change / pick(N_k + change, old_count=N_k)
     moved = mu + step[:, None] * pick(x - mu, not_centred=x)
     moved = pick(moved, old_divisor=mu + np.outer(change / N_k, x))
     return pick(N_k + change, stale_count=N_k), moved
-
-
-EXERCISES = [
-    Exercise(
-        "kl_gap",
-        kl_gap,
-        [(X, q, params) for X, params, q in PROBLEMS],
-        "one number, the total over all points",
-        [Slips(gap, HINTS)],
-        [Trap("zero_log_zero", ZEROS, (SMALL.X, np.eye(3)[[0, 0, 1, 2]], SMALL.params))],
-    ),
-    Exercise(
-        "revise",
-        revise,
-        [(X[1], q[1], q[-1], q.sum(axis=0), params.mu.copy()) for X, params, q in PROBLEMS],
-        "the new counts and the new means, as a pair with shapes (K,) and (K, D)",
-        [Slips(revision, HINTS)],
-    ),
-]

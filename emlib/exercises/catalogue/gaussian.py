@@ -9,7 +9,8 @@ from ...density import gaussian
 from ...gmm import GMM
 from ...numerics import Array
 from ..examples import APART, FAR, PROBLEMS
-from ..exercise import Exercise, Pick, Slips, Trap
+from ..exercise import Pick, Trap
+from . import exercise
 
 HINTS = {
     "no_inverse": "The exponent uses Σ where (2.43) has its inverse. A wider Gaussian should fall "
@@ -113,6 +114,8 @@ OVERFLOW = Trap(
     "largest entry keeps every exponential at 1 or below.",
     APART,
 )
+GAUSSIANS = [(X, params.mu[1].copy(), params.Sigma[1].copy()) for X, params, _ in PROBLEMS]
+MIXTURES = [(X, params) for X, params, _ in PROBLEMS]
 
 
 def mahalanobis(pick: Pick, X: Array, mu: Array, Sigma: Array) -> Any:
@@ -138,6 +141,7 @@ def determinant(pick: Pick, Sigma: Array) -> Any:
     return np.linalg.det(pick(Sigma, diagonal_determinant=diagonal))[..., None]
 
 
+@exercise("gaussian", "the density at each point, (N,)", GAUSSIANS, HINTS, reference=gaussian)
 def density(pick: Pick, X: Array, mu: Array, Sigma: Array) -> Any:
     """(2.43)."""
     D, square = X.shape[1], mahalanobis(pick, X, mu, Sigma)
@@ -159,6 +163,14 @@ def joint(pick: Pick, X: Array, params: GMM) -> tuple[Array, Array]:
     return p, pick(p * weights, weights_times_log=p**pi)
 
 
+@exercise(
+    "e_step",
+    "the responsibilities, (N, K)",
+    MIXTURES,
+    HINTS,
+    reference=gmm.e_step,
+    traps=[OVERFLOW, Trap("underflow", NAN, FAR)],
+)
 def responsibilities(pick: Pick, X: Array, params: GMM) -> Any:
     """(9.13)."""
     p, rho = joint(pick, X, params)
@@ -179,6 +191,14 @@ def responsibilities(pick: Pick, X: Array, params: GMM) -> Any:
     return pick(gamma, transposed=gamma.T)
 
 
+@exercise(
+    "log_likelihood",
+    "one number, the total over all points",
+    MIXTURES,
+    HINTS,
+    reference=gmm.log_likelihood,
+    traps=[OVERFLOW, Trap("underflow", MINUS_INFINITY, FAR)],
+)
 def likelihood(pick: Pick, X: Array, params: GMM) -> Any:
     """(9.14)."""
     p, rho = joint(pick, X, params)
@@ -201,30 +221,3 @@ def likelihood(pick: Pick, X: Array, params: GMM) -> Any:
     terms = pick(terms, sign=-terms)
     ell = terms.sum()
     return pick(ell, mean_not_total=terms.mean(), n_times=len(X) * ell, per_point=terms)
-
-
-EXERCISES = [
-    Exercise(
-        "gaussian",
-        gaussian,
-        [(X, params.mu[1].copy(), params.Sigma[1].copy()) for X, params, _ in PROBLEMS],
-        "the density at each point, (N,)",
-        [Slips(density, HINTS)],
-    ),
-    Exercise(
-        "log_likelihood",
-        gmm.log_likelihood,
-        [(X, params) for X, params, _ in PROBLEMS],
-        "one number, the total over all points",
-        [Slips(likelihood, HINTS)],
-        [OVERFLOW, Trap("underflow", MINUS_INFINITY, FAR)],
-    ),
-    Exercise(
-        "e_step",
-        gmm.e_step,
-        [(X, params) for X, params, _ in PROBLEMS],
-        "the responsibilities, (N, K)",
-        [Slips(responsibilities, HINTS)],
-        [OVERFLOW, Trap("underflow", NAN, FAR)],
-    ),
-]

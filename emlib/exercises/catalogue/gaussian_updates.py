@@ -7,7 +7,8 @@ import numpy as np
 from ... import gmm
 from ...numerics import Array, weighted_scatter
 from ..examples import PROBLEMS, SMALL
-from ..exercise import Exercise, Pick, Slips, Trap
+from ..exercise import Pick, Trap
+from . import exercise
 
 HINTS = {
     "mu_N_for_N_k": "The means are divided by N, so they shrink towards the origin. A weighted "
@@ -63,6 +64,7 @@ GIVEN_MEANS = (
     "It works the means out for itself, or is right only when `mu` holds the ones that `gamma` "
     "gives. Measure each point's deviation from the `mu` that is passed in."
 )
+SHARED = [(X, gamma) for X, _, gamma in PROBLEMS]
 
 
 def update_mu(X: Array, gamma: Array) -> Array:
@@ -78,10 +80,7 @@ def from_moments(X: Array, gamma: Array, mu: Array) -> Array:
     return update_Sigma(X, gamma, 0 * mu) - mu[:, :, None] * mu[:, None]
 
 
-def update_pi(gamma: Array) -> Array:
-    return gamma.mean(axis=0)
-
-
+@exercise("update_mu", "the means, (K, D)", SHARED, HINTS, reference=update_mu)
 def means(pick: Pick, X: Array, gamma: Array) -> Any:
     """(9.17)."""
     N, N_k, ones = len(X), gamma.sum(axis=0)[:, None], np.ones_like(gamma)
@@ -105,6 +104,16 @@ def scatter(pick: Pick, X: Array, gamma: Array, mu: Array) -> Any:
     return pick(S, not_reset=S.cumsum(axis=0), last_point_only=last)
 
 
+@exercise(
+    "update_Sigma",
+    "the covariances, (K, D, D)",
+    [(X, gamma, update_mu(X, gamma)) for X, gamma in SHARED],
+    HINTS,
+    reference=update_Sigma,
+    traps=[
+        Trap("ignores_mu", GIVEN_MEANS, (SMALL.X, SMALL.gamma, SMALL.params.mu), [from_moments])
+    ],
+)
 def covariances(pick: Pick, X: Array, gamma: Array, mu: Array) -> Any:
     """(9.19)."""
     (N, D), N_k, S = X.shape, gamma.sum(axis=0), scatter(pick, X, gamma, mu)
@@ -127,6 +136,7 @@ def covariances(pick: Pick, X: Array, gamma: Array, mu: Array) -> Any:
     )
 
 
+@exercise("update_pi", "the mixing weights, (K,)", [(gamma,) for _, gamma in SHARED], HINTS)
 def weights(pick: Pick, gamma: Array) -> Any:
     """(9.22)."""
     (N, K), N_k = gamma.shape, gamma.sum(axis=0)
@@ -140,41 +150,15 @@ def weights(pick: Pick, gamma: Array) -> Any:
     )
 
 
+@exercise(
+    "m_step",
+    "an `emlib.GMM(pi, mu, Sigma)`, with shapes (K,), (K, D) and (K, D, D)",
+    SHARED,
+    HINTS,
+    reference=gmm.m_step,
+)
 def parameters(pick: Pick, X: Array, gamma: Array) -> Any:
     hard = np.eye(gamma.shape[1])[gamma.argmax(axis=1)]
     gamma = pick(gamma, gamma_squared=gamma**2, hard_assignment=hard)
     mu = means(pick, X, gamma)
     return weights(pick, gamma), mu, covariances(pick, X, gamma, mu)
-
-
-EXERCISES = [
-    Exercise(
-        "update_mu",
-        update_mu,
-        [(X, gamma) for X, _, gamma in PROBLEMS],
-        "the means, (K, D)",
-        [Slips(means, HINTS)],
-    ),
-    Exercise(
-        "update_Sigma",
-        update_Sigma,
-        [(X, gamma, update_mu(X, gamma)) for X, _, gamma in PROBLEMS],
-        "the covariances, (K, D, D)",
-        [Slips(covariances, HINTS)],
-        [Trap("ignores_mu", GIVEN_MEANS, (SMALL.X, SMALL.gamma, SMALL.params.mu), [from_moments])],
-    ),
-    Exercise(
-        "update_pi",
-        update_pi,
-        [(gamma,) for _, _, gamma in PROBLEMS],
-        "the mixing weights, (K,)",
-        [Slips(weights, HINTS)],
-    ),
-    Exercise(
-        "m_step",
-        gmm.m_step,
-        [(X, gamma) for X, _, gamma in PROBLEMS],
-        "an `emlib.GMM(pi, mu, Sigma)`, with shapes (K,), (K, D) and (K, D, D)",
-        [Slips(parameters, HINTS)],
-    ),
-]

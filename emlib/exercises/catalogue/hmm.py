@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 
 from ...numerics import Array
-from ..exercise import Exercise, Mistake, Pick, Slips, Trap, rightly
+from ..exercise import Pick, Trap, rightly
+from . import exercise
 
 HINTS = {
     "transposed": "A is used the wrong way round. A[j, k] is the probability of a move from j to "
@@ -28,57 +29,9 @@ HINTS = {
     "path, keep only the largest.",
     "no_backtrack": "Each step takes the state with the best score so far, but later readings can "
     "overturn that. Choose the last state, and trace back the way that led to it.",
+    "each_likeliest": "This is the most probable state at each step, taken from γ. Strung "
+    "together, those need not be the most probable path, or even a possible one.",
 }
-
-
-def _passes(pick: Pick, b: Array, pi: Array, A: Array) -> tuple[Array, Array, Array]:
-    """α̂, β̂ and c: (13.59) and (13.62)."""
-    alpha, beta, c = np.zeros(b.shape), np.ones(b.shape), np.zeros(len(b))
-    first = pick(pi, no_pi=1) * pick(b[0], no_first_reading=1)
-    for n in range(len(b)):
-        alpha[n] = b[n] * (alpha[n - 1] @ A) if n else first
-        c[n] = alpha[n].sum()
-        alpha[n] /= c[n]
-    for n in range(len(b) - 1, 0, -1):
-        beta[n - 1] = A @ (b[n] * beta[n]) / c[n]
-    return alpha, beta, c
-
-
-def forecast(b: Array, pi: Array, A: Array, ahead: int, pick: Pick = rightly) -> Any:
-    A = pick(A, transposed=A.T)
-    ahead = pick(ahead, one_move_short=ahead - 1, one_move_only=1)
-    moves = pick(np.linalg.matrix_power(A, ahead), entrywise_power=A**ahead)
-    return _passes(pick, b, pi, A)[0][-1] @ moves
-
-
-def transitions(b: Array, pi: Array, A: Array, pick: Pick = rightly) -> Any:
-    alpha, beta, c = _passes(rightly, b, pi, A)
-    gamma, c = alpha * beta, c[:, None]
-    later = b * beta * pick(1 / c, times_c=[c, 1])
-    xi = pick(A, transposed=A.T) * (alpha[:-1].T @ later[1:])
-    xi = pick(xi, independent=gamma[:-1].T @ gamma[1:])
-    return xi / xi.sum(axis=pick(1, columns=0), keepdims=True)
-
-
-def viterbi(b: Array, pi: Array, A: Array, pick: Pick = rightly) -> Any:
-    A = pick(A, transposed=A.T)
-    best = [pick(pi, no_pi=1) * pick(b[0], no_first_reading=1)]
-    for row in b[1:]:
-        ways = best[-1][:, None] / best[-1].sum() * A
-        best.append(row * pick(ways.max(axis=0), summed=ways.sum(axis=0)))
-    path = [best[-1].argmax()]
-    for scores in best[-2::-1]:
-        path.append((scores * pick(A[:, path[-1]], no_backtrack=1)).argmax())
-    return np.array(path[::-1])
-
-
-def _each_likeliest(b: Array, pi: Array, A: Array) -> Any:
-    alpha, beta, _ = _passes(rightly, b, pi, A)
-    return (alpha * beta).argmax(axis=1)
-
-
-def _slips(formula: Any) -> Slips:
-    return Slips(lambda pick, *case: formula(*case, pick), HINTS)
 
 
 def _chain(N: int, K: int) -> tuple[Array, Array, Array]:
@@ -95,29 +48,60 @@ UNDERFLOW = (
     "Over 300 readings, a product of densities underflows to 0. Rescale at every step, or add "
     "logarithms."
 )
-MARGINALS = Mistake(
-    "each_likeliest",
-    "This is the most probable state at each step, taken from γ. Strung together, those need not "
-    "be the most probable path, or even a possible one.",
-    _each_likeliest,
-)
 
-EXERCISES = [
-    Exercise(
-        "forecast",
-        forecast,
-        [(*chain, ahead) for chain, ahead in zip(CHAINS, [2, 1, 3, 2], strict=False)],
-        "the probability of each state, (K,)",
-        [_slips(forecast)],
-        [Trap("underflow", UNDERFLOW, (*LONG, 1))],
-    ),
-    Exercise("transitions", transitions, CHAINS, "the new A, (K, K)", [_slips(transitions)]),
-    Exercise(
-        "viterbi",
-        viterbi,
-        CHAINS,
-        "the states along the best path, (N,), numbered from 0",
-        [_slips(viterbi), MARGINALS],
-        [Trap("underflow", UNDERFLOW, LONG)],
-    ),
-]
+
+def _passes(pick: Pick, b: Array, pi: Array, A: Array) -> tuple[Array, Array, Array]:
+    """α̂, β̂ and c: (13.59) and (13.62)."""
+    alpha, beta, c = np.zeros(b.shape), np.ones(b.shape), np.zeros(len(b))
+    first = pick(pi, no_pi=1) * pick(b[0], no_first_reading=1)
+    for n in range(len(b)):
+        alpha[n] = b[n] * (alpha[n - 1] @ A) if n else first
+        c[n] = alpha[n].sum()
+        alpha[n] /= c[n]
+    for n in range(len(b) - 1, 0, -1):
+        beta[n - 1] = A @ (b[n] * beta[n]) / c[n]
+    return alpha, beta, c
+
+
+@exercise(
+    "forecast",
+    "the probability of each state, (K,)",
+    [(*chain, ahead) for chain, ahead in zip(CHAINS, [2, 1, 3, 2], strict=False)],
+    HINTS,
+    traps=[Trap("underflow", UNDERFLOW, (*LONG, 1))],
+)
+def forecast(pick: Pick, b: Array, pi: Array, A: Array, ahead: int) -> Any:
+    A = pick(A, transposed=A.T)
+    ahead = pick(ahead, one_move_short=ahead - 1, one_move_only=1)
+    moves = pick(np.linalg.matrix_power(A, ahead), entrywise_power=A**ahead)
+    return _passes(pick, b, pi, A)[0][-1] @ moves
+
+
+@exercise("transitions", "the new A, (K, K)", CHAINS, HINTS)
+def transitions(pick: Pick, b: Array, pi: Array, A: Array) -> Any:
+    alpha, beta, c = _passes(rightly, b, pi, A)
+    gamma, c = alpha * beta, c[:, None]
+    later = b * beta * pick(1 / c, times_c=[c, 1])
+    xi = pick(A, transposed=A.T) * (alpha[:-1].T @ later[1:])
+    xi = pick(xi, independent=gamma[:-1].T @ gamma[1:])
+    return xi / xi.sum(axis=pick(1, columns=0), keepdims=True)
+
+
+@exercise(
+    "viterbi",
+    "the states along the best path, (N,), numbered from 0",
+    CHAINS,
+    HINTS,
+    traps=[Trap("underflow", UNDERFLOW, LONG)],
+)
+def viterbi(pick: Pick, b: Array, pi: Array, A: Array) -> Any:
+    alpha, beta, _ = _passes(rightly, b, pi, A)
+    A = pick(A, transposed=A.T)
+    best = [pick(pi, no_pi=1) * pick(b[0], no_first_reading=1)]
+    for row in b[1:]:
+        ways = best[-1][:, None] / best[-1].sum() * A
+        best.append(row * pick(ways.max(axis=0), summed=ways.sum(axis=0)))
+    path = [best[-1].argmax()]
+    for scores in best[-2::-1]:
+        path.append((scores * pick(A[:, path[-1]], no_backtrack=1)).argmax())
+    return pick(np.array(path[::-1]), each_likeliest=(alpha * beta).argmax(axis=1))

@@ -10,8 +10,9 @@ from ...demo import iris_demo
 from ...gmm import GMM
 from ...numerics import Array
 from ..attempt import attempt
-from ..exercise import Clue, Exercise, Pick, Slips
+from ..exercise import Clue, Pick
 from ..values import agree, parts
+from . import exercise
 
 HINTS = {
     "start_returned": "These are the parameters that it started from. Does the loop keep what each "
@@ -44,14 +45,8 @@ EARLY = (
 )
 
 
-def em(X: Array, start: GMM, tol: float) -> GMM:
-    return gmm.run(X, start, tol).params
-
-
-def loop(pick: Pick, X: Array, start: GMM, tol: float) -> Any:
-    path = _path(X, start, pick(tol, total_change=tol / len(X)))
-    ends = {"start_returned": start, "one_iteration": path[1], "one_behind": path[-2]}
-    return pick(path[-1], **ends, one_too_many=gmm.m_step(X, gmm.e_step(X, path[-1])))
+IRIS, START = iris_demo()
+SMALL = np.array([[0.0], [1], [2], [4], [6], [7]]), GMM([0.3, 0.7], [0, 1], [1, 2]), 0.001
 
 
 def _path(X: Array, start: GMM, tol: float) -> list[GMM]:
@@ -79,24 +74,22 @@ def _misreports(function: Any) -> bool:
     return not all(_among([params], call) for params, call in zip(path, calls, strict=True))
 
 
-IRIS, START = iris_demo()
-SMALL = np.array([[0.0], [1], [2], [4], [6], [7]]), GMM([0.3, 0.7], [0, 1], [1, 2]), 0.001
-
-EXERCISES = [
-    Exercise(
-        "em",
-        em,
-        [SMALL, (IRIS.X, START, 0.01), (IRIS.X, START, 0.001)],
-        "the last parameters, a GMM",
-        [Slips(loop, HINTS)],
-        clues=[
-            Clue("stops_early", EARLY, lambda got, *case: _among(_path(*case)[:-1], got)),
-            Clue("never_stops", LATE, lambda got, X, start, _: _among(_path(X, start, 0), got)),
-        ],
-        side_effects=[
-            Clue("no_callback", NO_CALLBACK, lambda f: not _reported(f)),
-            Clue("early_callback", EARLY_CALLBACK, lambda f: _among([SMALL[1]], _reported(f)[0])),
-            Clue("wrong_callbacks", WRONG_CALLBACKS, _misreports),
-        ],
-    )
-]
+@exercise(
+    "em",
+    "the last parameters, a GMM",
+    [SMALL, (IRIS.X, START, 0.01), (IRIS.X, START, 0.001)],
+    HINTS,
+    clues=[
+        Clue("stops_early", EARLY, lambda got, *case: _among(_path(*case)[:-1], got)),
+        Clue("never_stops", LATE, lambda got, X, start, _: _among(_path(X, start, 0), got)),
+    ],
+    side_effects=[
+        Clue("no_callback", NO_CALLBACK, lambda f: not _reported(f)),
+        Clue("early_callback", EARLY_CALLBACK, lambda f: _among([SMALL[1]], _reported(f)[0])),
+        Clue("wrong_callbacks", WRONG_CALLBACKS, _misreports),
+    ],
+)
+def loop(pick: Pick, X: Array, start: GMM, tol: float) -> Any:
+    path = _path(X, start, pick(tol, total_change=tol / len(X)))
+    ends = {"start_returned": start, "one_iteration": path[1], "one_behind": path[-2]}
+    return pick(path[-1], **ends, one_too_many=gmm.m_step(X, gmm.e_step(X, path[-1])))

@@ -7,7 +7,8 @@ import numpy as np
 from ... import kmeans
 from ...numerics import Array
 from ..examples import PROBLEMS
-from ..exercise import Exercise, Pick, Slips, Trap
+from ..exercise import Pick, Trap
+from . import exercise
 
 HINTS = {
     "farthest": "Each point goes to its farthest centre. It should go to the nearest.",
@@ -29,36 +30,8 @@ HINTS = {
 }
 
 
-def nearest(X: Array, mu: Array) -> Any:
-    return kmeans.e_step(X, kmeans.Centres(mu)).argmax(axis=1)
-
-
-def online_update(x: Array, mu: Array, counts: Array) -> tuple[Array, Array]:
-    r = kmeans.e_step([x], kmeans.Centres(mu))[0]
-    return mu + (r / (counts + r))[:, None] * (x - mu), counts + r
-
-
-def distances(pick: Pick, X: Array, mu: Array) -> Any:
-    d = X[:, None] - mu
-    return pick((d**2).sum(axis=2), city_block=abs(d).sum(axis=2), summed_first=d.sum(axis=2) ** 2)
-
-
-def assigned(pick: Pick, X: Array, mu: Array) -> Any:
-    """(9.2)."""
-    distance = distances(pick, X, mu)
-    return pick(distance, farthest=-distance).argmin(axis=pick(1, wrong_axis=0))
-
-
-def nudged(pick: Pick, x: Array, mu: Array, counts: Array) -> Any:
-    """(9.5)."""
-    distance = ((x - mu) ** 2).sum(axis=1)
-    r = np.eye(len(mu))[pick(distance.argmin(), farthest=distance.argmax())]
-    count = pick(counts + r, old_count=counts, total_count=counts.sum() + 1, full_step=1)
-    eta = pick(r, all_move=np.ones_like(r), away=-r) / count
-    return mu + eta[:, None] * (x - mu), pick(counts + r, not_counted=counts)
-
-
 CROWD = np.random.default_rng(0).normal(size=(66, 3))
+ARRIVALS = [(X[-2], params.mu, np.arange(2, len(params.mu) + 2)) for X, params, _ in PROBLEMS]
 BYTES = Trap(
     "wraps_round",
     "It fails on the pixels of an image, which have type `uint8`. Those hold only 0 to 255, and "
@@ -67,20 +40,35 @@ BYTES = Trap(
     (np.array([[10, 10], [200, 90]], np.uint8), np.array([[20, 15], [202, 106]], np.uint8)),
 )
 
-EXERCISES = [
-    Exercise(
-        "nearest",
-        nearest,
-        [(X + 0.5, params.mu) for X, params, _ in PROBLEMS] + [(CROWD[6:], CROWD[:6])],
-        "the index of each point's nearest centre, (N,)",
-        [Slips(assigned, HINTS)],
-        [BYTES],
-    ),
-    Exercise(
-        "online_update",
-        online_update,
-        [(X[-2], params.mu, np.arange(2, len(params.mu) + 2)) for X, params, _ in PROBLEMS],
-        "the pair `mu, counts`, with shapes (K, D) and (K,)",
-        [Slips(nudged, HINTS)],
-    ),
-]
+
+def nearest(X: Array, mu: Array) -> Any:
+    return kmeans.e_step(X, kmeans.Centres(mu)).argmax(axis=1)
+
+
+def distances(pick: Pick, X: Array, mu: Array) -> Any:
+    d = X[:, None] - mu
+    return pick((d**2).sum(axis=2), city_block=abs(d).sum(axis=2), summed_first=d.sum(axis=2) ** 2)
+
+
+@exercise(
+    "nearest",
+    "the index of each point's nearest centre, (N,)",
+    [(X + 0.5, params.mu) for X, params, _ in PROBLEMS] + [(CROWD[6:], CROWD[:6])],
+    HINTS,
+    reference=nearest,
+    traps=[BYTES],
+)
+def assigned(pick: Pick, X: Array, mu: Array) -> Any:
+    """(9.2)."""
+    distance = distances(pick, X, mu)
+    return pick(distance, farthest=-distance).argmin(axis=pick(1, wrong_axis=0))
+
+
+@exercise("online_update", "the pair `mu, counts`, with shapes (K, D) and (K,)", ARRIVALS, HINTS)
+def nudged(pick: Pick, x: Array, mu: Array, counts: Array) -> Any:
+    """(9.5)."""
+    distance = ((x - mu) ** 2).sum(axis=1)
+    r = np.eye(len(mu))[pick(distance.argmin(), farthest=distance.argmax())]
+    count = pick(counts + r, old_count=counts, total_count=counts.sum() + 1, full_step=1)
+    eta = pick(r, all_move=np.ones_like(r), away=-r) / count
+    return mu + eta[:, None] * (x - mu), pick(counts + r, not_counted=counts)

@@ -8,7 +8,8 @@ from ... import missing
 from ...gmm import GMM
 from ...numerics import Array, log_gaussians, normalise
 from ..examples import PROBLEMS
-from ..exercise import Exercise, Pick, Slips, rightly
+from ..exercise import Pick
+from . import exercise
 
 HINTS = {
     "prior_weights": "The components' predictions are averaged with the weights π. The observed "
@@ -34,35 +35,6 @@ HINTS = {
 }
 
 
-def impute_row(x: Array, params: GMM) -> Array:
-    return missing.impute(x[None], params)[0]
-
-
-def imputed(pick: Pick, x: Array, params: GMM) -> Any:
-    o, mu, Sigma = ~np.isnan(x), params.mu, params.Sigma
-    x_hat = missing.e_step(x[None], params).x_hat[:, 0]
-    x_hat = pick(x_hat, no_regression=np.where(o, x, mu))
-    seen = log_gaussians(x[None, o], mu[:, o], Sigma[:, o][:, :, o])
-    log_p = pick(seen, filled_density=log_gaussians(x_hat, mu, Sigma).diagonal()[None])
-    gamma = normalise(log_p + pick(np.log(params.pi), no_weights=0))[0][0]
-    return pick(gamma, prior_weights=params.pi, likeliest_only=gamma == gamma.max()) @ x_hat
-
-
-def missing_m_step(gamma: Array, x_hat: Array, C: Array) -> tuple[Array, Array]:
-    return refitted(rightly, gamma, x_hat, C)
-
-
-def refitted(pick: Pick, gamma: Array, x_hat: Array, C: Array) -> Any:
-    N_k = pick(gamma.sum(axis=0), divided_by_N=np.full(gamma.shape[1], len(gamma)))
-    averaged = np.einsum("nk,nkd->nd", gamma, x_hat)
-    x_hat = pick(x_hat, shared_filling=np.full_like(x_hat, averaged[:, None]))
-    mu = np.einsum("nk,nkd->kd", gamma / N_k, x_hat)
-    scatter = np.einsum("nk,nki,nkj->kij", gamma / N_k, x_hat - mu, x_hat - mu)
-    ones = np.ones_like(gamma)
-    weights = pick(gamma / N_k, no_C=0 * gamma, C_unweighted=ones / N_k, C_undivided=gamma)
-    return mu, scatter + np.einsum("nk,nkij->kij", weights, C)
-
-
 def _holed(X: Array) -> Array:
     """Every third entry missing, in a pattern that shifts from row to row."""
     return np.where(np.indices(X.shape).sum(axis=0) % 3 == 1, np.nan, X)
@@ -76,20 +48,28 @@ def _expectations(X: Array, params: GMM) -> tuple[Array, Array, Array]:
 
 
 HOLED = [(_holed(X), params) for X, params, _ in PROBLEMS[:3]]
+ROWS = [(X[n], params) for X, params in HOLED for n in (0, 1)]
+FILLED = [_expectations(X, params) for X, params in HOLED]
 
-EXERCISES = [
-    Exercise(
-        "impute_row",
-        impute_row,
-        [(X[n], params) for X, params in HOLED for n in (0, 1)],
-        "the row with its holes filled, (D,)",
-        [Slips(imputed, HINTS)],
-    ),
-    Exercise(
-        "missing_m_step",
-        missing_m_step,
-        [_expectations(X, params) for X, params in HOLED],
-        "the pair `mu, Sigma`, with shapes (K, D) and (K, D, D)",
-        [Slips(refitted, HINTS)],
-    ),
-]
+
+@exercise("impute_row", "the row with its holes filled, (D,)", ROWS, HINTS)
+def imputed(pick: Pick, x: Array, params: GMM) -> Any:
+    o, mu, Sigma = ~np.isnan(x), params.mu, params.Sigma
+    x_hat = missing.e_step(x[None], params).x_hat[:, 0]
+    x_hat = pick(x_hat, no_regression=np.where(o, x, mu))
+    seen = log_gaussians(x[None, o], mu[:, o], Sigma[:, o][:, :, o])
+    log_p = pick(seen, filled_density=log_gaussians(x_hat, mu, Sigma).diagonal()[None])
+    gamma = normalise(log_p + pick(np.log(params.pi), no_weights=0))[0][0]
+    return pick(gamma, prior_weights=params.pi, likeliest_only=gamma == gamma.max()) @ x_hat
+
+
+@exercise("missing_m_step", "the pair `mu, Sigma`, with shapes (K, D) and (K, D, D)", FILLED, HINTS)
+def refitted(pick: Pick, gamma: Array, x_hat: Array, C: Array) -> Any:
+    N_k = pick(gamma.sum(axis=0), divided_by_N=np.full(gamma.shape[1], len(gamma)))
+    averaged = np.einsum("nk,nkd->nd", gamma, x_hat)
+    x_hat = pick(x_hat, shared_filling=np.full_like(x_hat, averaged[:, None]))
+    mu = np.einsum("nk,nkd->kd", gamma / N_k, x_hat)
+    scatter = np.einsum("nk,nki,nkj->kij", gamma / N_k, x_hat - mu, x_hat - mu)
+    ones = np.ones_like(gamma)
+    weights = pick(gamma / N_k, no_C=0 * gamma, C_unweighted=ones / N_k, C_undivided=gamma)
+    return mu, scatter + np.einsum("nk,nkij->kij", weights, C)

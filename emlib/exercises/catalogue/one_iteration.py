@@ -36,6 +36,7 @@ def iteration(pick: Pick, X: Array, params: GMM) -> Any:
     return pi, mu, pick(Sigma, sd_recorded=np.sqrt(Sigma))
 
 
+# No lesson sets this, so it is not among the exercises: it is for `diagnose`.
 ITERATION = Exercise(
     "iteration",
     em_iteration,
@@ -43,4 +44,3 @@ ITERATION = Exercise(
     "an `emlib.GMM(pi, mu, Sigma)`, with shapes (K,), (K, D) and (K, D, D)",
     [Slips(iteration, gaussian_updates.HINTS | gaussian.HINTS | HINTS)],
 )
-EXERCISES: list[Exercise] = []  # no lesson sets it: it is for `diagnose`

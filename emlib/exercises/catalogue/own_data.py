@@ -6,7 +6,8 @@ import numpy as np
 
 from ... import gmm
 from ...numerics import Array
-from ..exercise import Exercise, Pick, Slips
+from ..exercise import Pick
+from . import exercise
 
 HINTS = {
     "right_ones": "That is the expected number of rows in the right cluster. Take each row's "
@@ -26,14 +27,13 @@ HINTS = {
 }
 
 
-def expected_errors(gamma: Array) -> float:
-    return float((1 - gamma.max(axis=1)).sum())
+_rng = np.random.default_rng(0)
+LOGS = [gmm.GMM([0.3, 0.7], _rng.uniform(1, 3, (2, D)), [np.eye(D) / 2] * 2) for D in (3, 1)]
+POSITIVE = [(np.exp(gmm.sample(params, 9)[0]), params) for params in LOGS]
+GAMMAS = [(_rng.dirichlet(np.ones(K), N),) for N, K in ((7, 3), (12, 4))]
 
 
-def log_scale_likelihood(X: Array, params: gmm.GMM) -> float:
-    return gmm.log_likelihood(np.log(X), params) - float(np.log(X).sum())
-
-
+@exercise("expected_errors", "one number", GAMMAS, HINTS)
 def counted(pick: Pick, gamma: Array) -> Any:
     best = gamma.max(axis=pick(1, wrong_axis=0))
     wrong = pick(1 - best, right_ones=best, least=gamma.min(axis=1))
@@ -41,30 +41,10 @@ def counted(pick: Pick, gamma: Array) -> Any:
     return pick(total, fraction=wrong.mean(), doubtful=(best < 0.5).sum(), rounded=total.round())
 
 
+@exercise("log_scale_likelihood", "one number, the log-likelihood of X", POSITIVE, HINTS)
 def corrected(pick: Pick, X: Array, params: gmm.GMM) -> Any:
     Y = np.log(X)
     averages = [-Y.mean(), -Y.sum() / len(Y)]
     total = pick(Y, one_column=Y[:, 0]).sum()
     term = pick(-total, no_jacobian=0, jacobian_sign=total, jacobian_mean=averages)
     return gmm.log_likelihood(Y, params) + term
-
-
-_rng = np.random.default_rng(0)
-LOGS = [gmm.GMM([0.3, 0.7], _rng.uniform(1, 3, (2, D)), [np.eye(D) / 2] * 2) for D in (3, 1)]
-
-EXERCISES = [
-    Exercise(
-        "expected_errors",
-        expected_errors,
-        [(_rng.dirichlet(np.ones(K), N),) for N, K in ((7, 3), (12, 4))],
-        "one number",
-        [Slips(counted, HINTS)],
-    ),
-    Exercise(
-        "log_scale_likelihood",
-        log_scale_likelihood,
-        [(np.exp(gmm.sample(params, 9)[0]), params) for params in LOGS],
-        "one number, the log-likelihood of X",
-        [Slips(corrected, HINTS)],
-    ),
-]

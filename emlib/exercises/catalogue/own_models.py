@@ -1,13 +1,13 @@
 """Models that are not mixtures, for the reader to derive (lesson 14)."""
 
-from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ...numerics import Array
 from ..examples import PROBLEMS
-from ..exercise import Exercise, Pick, Slips, rightly
+from ..exercise import Pick
+from . import exercise
 
 BULB_HINTS = {
     "censored_as_failed": "A bulb that still burns is counted as if it had failed when the test "
@@ -57,7 +57,22 @@ PPCA_HINTS = {
 }
 NU = 4  # the t distribution's degrees of freedom
 
+LIFETIMES = [
+    (np.array([2.0, 5, 8, 8, 8]), np.array([1, 1, 0, 0, 0], bool), 4.0),
+    (np.array([0.3, 1.9, 0.7, 2.5, 1.1, 0.2]), np.array([1, 0, 1, 1, 0, 1], bool), 1.7),
+]
+BLOOD_GROUPS = [
+    (np.array([40, 20, 10, 30]), np.array([0.3, 0.2, 0.5])),
+    (np.array([186, 38, 13, 284]), np.array([0.15, 0.6, 0.25])),
+]
+WITH_OUTLIERS = [
+    (np.array([1.0, 2, 3, 4, 20]), {"mu": 5.0, "var": 4.0}),
+    (np.array([0.3, -1.9, 0.7, 2.5, -8.1, 0.2]), {"mu": -0.4, "var": 1.7}),
+]
+CENTRED = [(X - X.mean(axis=0), {"w": p.mu[1].copy(), "var": 0.5}) for X, p, _ in PROBLEMS[:3]]
 
+
+@exercise("bulbs_step", "the new mean lifetime, a number", LIFETIMES, BULB_HINTS)
 def bulbs(pick: Pick, t: Array, failed: Any, mean: float) -> float:
     life = np.where(failed, t, pick(t + mean, censored_as_failed=t, forgot_time_so_far=mean))
     life = pick(life, added_to_failed=[t + mean, t + mean * failed])
@@ -65,6 +80,12 @@ def bulbs(pick: Pick, t: Array, failed: Any, mean: float) -> float:
     return pick(new, rate=1 / new)
 
 
+@exercise(
+    "blood_groups",
+    "a number from the objective, and the three allele frequencies from the M step",
+    BLOOD_GROUPS,
+    BLOOD_HINTS,
+)
 def blood(pick: Pick, counts: Array, p: Array) -> dict[str, Any]:
     """One iteration, and the objective before it."""
     n_AB, n_O = pick(counts[2], no_AB=0), counts[3]
@@ -81,6 +102,12 @@ def blood(pick: Pick, counts: Array, p: Array) -> dict[str, Any]:
     }
 
 
+@exercise(
+    "student_t",
+    'a number from the objective, and a dict with "mu" and "var" from the M step',
+    WITH_OUTLIERS,
+    T_HINTS,
+)
 def student(pick: Pick, x: Array, p: dict[str, float]) -> dict[str, Any]:
     """One iteration for the t distribution, and the objective before it."""
     square = (x - p["mu"]) ** 2
@@ -93,6 +120,12 @@ def student(pick: Pick, x: Array, p: dict[str, float]) -> dict[str, Any]:
     }
 
 
+@exercise(
+    "ppca",
+    'a number from the objective, and a dict with "w" and "var" from the M step',
+    CENTRED,
+    PPCA_HINTS,
+)
 def ppca(pick: Pick, X: Array, p: dict[str, Any]) -> dict[str, Any]:
     """(12.54) to (12.57) for one latent dimension, and the objective before them."""
     M = p["w"] @ p["w"] + pick(p["var"], no_noise=0)
@@ -105,44 +138,3 @@ def ppca(pick: Pick, X: Array, p: dict[str, Any]) -> dict[str, Any]:
         "objective": -(len(X) * np.linalg.slogdet(C)[1] + (X @ np.linalg.inv(C) * X).sum()) / 2,
         "params": {"w": w, "var": squares / pick(X.size, per_point=len(X))},
     }
-
-
-EXERCISES = [
-    Exercise(
-        "bulbs_step",
-        partial(bulbs, rightly),
-        [
-            (np.array([2.0, 5, 8, 8, 8]), np.array([1, 1, 0, 0, 0], bool), 4.0),
-            (np.array([0.3, 1.9, 0.7, 2.5, 1.1, 0.2]), np.array([1, 0, 1, 1, 0, 1], bool), 1.7),
-        ],
-        "the new mean lifetime, a number",
-        [Slips(bulbs, BULB_HINTS)],
-    ),
-    Exercise(
-        "blood_groups",
-        partial(blood, rightly),
-        [
-            (np.array([40, 20, 10, 30]), np.array([0.3, 0.2, 0.5])),
-            (np.array([186, 38, 13, 284]), np.array([0.15, 0.6, 0.25])),
-        ],
-        "a number from the objective, and the three allele frequencies from the M step",
-        [Slips(blood, BLOOD_HINTS)],
-    ),
-    Exercise(
-        "student_t",
-        partial(student, rightly),
-        [
-            (np.array([1.0, 2, 3, 4, 20]), {"mu": 5.0, "var": 4.0}),
-            (np.array([0.3, -1.9, 0.7, 2.5, -8.1, 0.2]), {"mu": -0.4, "var": 1.7}),
-        ],
-        'a number from the objective, and a dict with "mu" and "var" from the M step',
-        [Slips(student, T_HINTS)],
-    ),
-    Exercise(
-        "ppca",
-        partial(ppca, rightly),
-        [(X - X.mean(axis=0), {"w": p.mu[1].copy(), "var": 0.5}) for X, p, _ in PROBLEMS[:3]],
-        'a number from the objective, and a dict with "w" and "var" from the M step',
-        [Slips(ppca, PPCA_HINTS)],
-    ),
-]

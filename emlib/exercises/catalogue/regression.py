@@ -6,7 +6,8 @@ import numpy as np
 
 from ...numerics import Array
 from ..examples import PROBLEMS
-from ..exercise import Exercise, Mistake, Pick, Slips, rightly
+from ..exercise import Pick
+from . import exercise
 
 HINTS = {
     "alpha_no_variance": "α treats the posterior mean as if it were the weight itself. The mean of "
@@ -25,13 +26,17 @@ HINTS = {
     "precision_no_beta": "The posterior precision lacks the factor β in its data term: see (3.54).",
     "alpha_broadcast": "α is added to every row of the posterior precision. It belongs on the "
     "diagonal only, so use `np.diag`.",
+    "direct_update": "These are the updates that come from differentiating the evidence. They stop "
+    "at the same places as EM, but take different steps. Maximise Q instead, as for (9.63).",
 }
 
 
-def relevance_step(Phi: Array, t: Array, alpha: Array, beta: float) -> tuple[Array, float]:
-    return updated(rightly, Phi, t, alpha, beta)
-
-
+@exercise(
+    "relevance_step",
+    "the pair `alpha, beta`: an array (M,) and a number",
+    [(X, 10 * gamma[:, 0], np.arange(X.shape[1]) + 2.0, 0.5) for X, _, gamma in PROBLEMS],
+    HINTS,
+)
 def updated(pick: Pick, Phi: Array, t: Array, alpha: Array, beta: float) -> Any:
     """(9.67) and (9.68)."""
     prior = pick(np.diag(alpha), alpha_broadcast=alpha)
@@ -40,30 +45,8 @@ def updated(pick: Pick, Phi: Array, t: Array, alpha: Array, beta: float) -> Any:
     w2 = m**2 + pick(S.diagonal(), alpha_no_variance=0, alpha_whole_trace=S.trace())
     w2 = pick(w2, alpha_shared=[np.full_like(w2, w2.mean()), w2.mean()])
     doubt = pick(np.trace(Phi @ S @ Phi.T), beta_no_variance=0, beta_weight_trace=S.trace())
-    noise = (((t - Phi @ m) ** 2).sum() + doubt) / pick(len(t), beta_count=len(m))
-    return pick(1 / w2, alpha_variance=w2), pick(1 / noise, beta_variance=noise)
-
-
-def direct_update(Phi: Array, t: Array, alpha: Array, beta: float) -> tuple[Array, float]:
-    """What differentiating the evidence gives (PRML 7.2.1)."""
-    S = np.linalg.inv(np.diag(alpha) + beta * Phi.T @ Phi)
-    m, gamma = beta * S @ Phi.T @ t, 1 - alpha * S.diagonal()
-    return gamma / m**2, (len(t) - gamma.sum()) / ((t - Phi @ m) ** 2).sum()
-
-
-DIRECT = Mistake(
-    "direct_update",
-    "These are the updates that come from differentiating the evidence. They stop at the same "
-    "places as EM, but take different steps. Maximise Q instead, as for (9.63).",
-    direct_update,
-)
-
-EXERCISES = [
-    Exercise(
-        "relevance_step",
-        relevance_step,
-        [(X, 10 * gamma[:, 0], np.arange(X.shape[1]) + 2.0, 0.5) for X, _, gamma in PROBLEMS],
-        "the pair `alpha, beta`: an array (M,) and a number",
-        [Slips(updated, HINTS), DIRECT],
-    ),
-]
+    squares = ((t - Phi @ m) ** 2).sum()
+    noise = (squares + doubt) / pick(len(t), beta_count=len(m))
+    by_em = pick(1 / w2, alpha_variance=w2), pick(1 / noise, beta_variance=noise)
+    gamma = 1 - alpha * S.diagonal()  # as in PRML 7.2.1, which differentiates the evidence
+    return pick(by_em, direct_update=(gamma / m**2, (len(t) - gamma.sum()) / squares))

@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 
 from ... import gmm
-from ...fitting import selection
 from ...gmm import GMM
 from ...numerics import Array, weighted_scatter
 from ..examples import PROBLEMS
-from ..exercise import Exercise, Pick, Slips
+from ..exercise import Pick
+from . import exercise
 
 HINTS = {
     "all_weights": "One parameter too many is counted. The K weights sum to 1, so the last is "
@@ -41,10 +41,7 @@ HINTS = {
     "not_divided": "The scatters are added up, but the total is not divided by the number of "
     "points.",
 }
-
-
-def bic(X: Array, params: GMM) -> float:
-    return selection.bic(X, params, "full")
+MEANS = [(X, gamma, params.mu) for X, params, gamma in PROBLEMS]
 
 
 def counted(pick: Pick, K: Any, D: int) -> Any:
@@ -62,34 +59,14 @@ def penalised(pick: Pick, ell: Any, N: int, K: Any, D: int) -> Any:
     return pick(1, book_scale=-0.5) * (-2 * ell + pick(1, penalty_sign=-1) * M * price)
 
 
+@exercise("bic", "one number, −2 ℓ + M ln N", [(X, params) for X, params, _ in PROBLEMS], HINTS)
 def scored(pick: Pick, X: Array, params: GMM) -> Any:
     return penalised(pick, gmm.log_likelihood(X, params), len(X), *params.mu.shape)
 
 
-def update_tied(X: Array, gamma: Array, mu: Array) -> Array:
-    return weighted_scatter(X, gamma, mu).sum(axis=0) / len(X)
-
-
+@exercise("update_tied", "the shared covariance, (D, D)", MEANS, HINTS)
 def pooled(pick: Pick, X: Array, gamma: Array, mu: Array) -> Any:
     scatter = weighted_scatter(X, gamma, pick(mu, overall_mean=np.full_like(mu, X.mean(axis=0))))
     own = scatter / gamma.sum(axis=0)[:, None, None]
     shared = scatter.sum(axis=0) / pick(len(X), not_divided=1)
     return pick(shared, unweighted=own.mean(axis=0), summed=own.sum(axis=0))
-
-
-EXERCISES = [
-    Exercise(
-        "bic",
-        bic,
-        [(X, params) for X, params, _ in PROBLEMS],
-        "one number, −2 ℓ + M ln N",
-        [Slips(scored, HINTS)],
-    ),
-    Exercise(
-        "update_tied",
-        update_tied,
-        [(X, gamma, params.mu) for X, params, gamma in PROBLEMS],
-        "the shared covariance, (D, D)",
-        [Slips(pooled, HINTS)],
-    ),
-]

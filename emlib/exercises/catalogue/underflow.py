@@ -7,7 +7,8 @@ import numpy as np
 from ...gmm import log_joint
 from ...numerics import Array
 from ..examples import PROBLEMS
-from ..exercise import Exercise, Pick, Slips, Trap
+from ..exercise import Pick, Trap
+from . import exercise
 
 HINTS = {
     "shift_not_restored": "The largest entry is taken out of each row, but never put back. "
@@ -22,18 +23,7 @@ HINTS = {
 }
 
 
-def log_sum_exp(a: Array) -> Array:
-    return np.logaddexp.reduce(a, axis=1)
-
-
-def shifted(pick: Pick, a: Array) -> Any:
-    a = pick(a, wrong_axis=a.T)
-    m = a.max(axis=1)
-    total = np.exp(a - pick(m[:, None], shift_not_taken=0)).sum(axis=1)
-    rest = pick(np.log(total), no_logarithm=total, largest_only=0)
-    return pick(pick(m, shift_not_restored=0) + rest, sum_of_logs=a.sum(axis=1))
-
-
+LOGS = [(log_joint(X, params).round(1),) for X, params, _ in PROBLEMS]
 TRAPS = [
     Trap(
         "underflow",
@@ -55,13 +45,11 @@ TRAPS = [
     ),
 ]
 
-EXERCISES = [
-    Exercise(
-        "log_sum_exp",
-        log_sum_exp,
-        [(log_joint(X, params).round(1),) for X, params, _ in PROBLEMS],
-        "ln Σ_k exp(a_nk) for each row, (N,)",
-        [Slips(shifted, HINTS)],
-        TRAPS,
-    )
-]
+
+@exercise("log_sum_exp", "ln Σ_k exp(a_nk) for each row, (N,)", LOGS, HINTS, traps=TRAPS)
+def shifted(pick: Pick, a: Array) -> Any:
+    a = pick(a, wrong_axis=a.T)
+    m = a.max(axis=1)
+    total = np.exp(a - pick(m[:, None], shift_not_taken=0)).sum(axis=1)
+    rest = pick(np.log(total), no_logarithm=total, largest_only=0)
+    return pick(pick(m, shift_not_restored=0) + rest, sum_of_logs=a.sum(axis=1))
