@@ -165,6 +165,27 @@ def test_a_collapse_is_not_called_a_bug():
     assert (verdict.status, verdict.diagnoses) == ("undecided", ("broke_down",)), verdict.message
 
 
+@pytest.mark.parametrize("seed", [2, 3, 5, 9, 21])
+def test_a_collapse_that_rounding_holds_open_is_neither_a_bug_nor_a_pass(seed):
+    def joint(x, params):
+        pi, mu, var = params
+        return pi * np.exp(-((x[:, None] - mu) ** 2) / 2 / var) / np.sqrt(2 * np.pi * var)
+
+    def e_step(x, params):
+        return joint(x, params) / joint(x, params).sum(axis=1, keepdims=True)
+
+    def m_step(x, gamma):
+        N_k = gamma.sum(axis=0)
+        mu = x @ gamma / N_k
+        return N_k / len(x), mu, (gamma * (x[:, None] - mu) ** 2).sum(axis=0) / N_k
+
+    rng = np.random.default_rng(seed)
+    x = np.r_[rng.normal(size=20), [3.3] * rng.integers(1, 8)].round(1)
+    model = emlib.Model(e_step, m_step, lambda x, p: np.log(joint(x, p).sum(axis=1)).sum())
+    start = np.array([0.5, 0.5]), np.array([0, 3.2]), np.array([1, 0.1])
+    assert emlib.diagnose(emlib.run(x, start, model=model)).diagnoses == ("broke_down",)
+
+
 @pytest.mark.parametrize(
     ("old", "new", "diagnosis"),
     [
