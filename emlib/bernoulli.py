@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,12 +12,11 @@ from .data.checks import as_means, as_responsibilities, as_weights
 from .data.dataset import Data, Dataset, as_dataset
 from .em import MAX_ITER, TOL
 from .fitting import driver
-from .fitting.recipe import Recipe
 from .fitting.starts import blur
-from .numerics import Array, log_sum_exp, log_weights, normalise
+from .numerics import Array, ZeroProbability, log_weights, normalise
 from .runs import record
-from .runs.failures import refuse_empty, twins
-from .runs.model import AnnotatedModel, Components, mixture_bound
+from .runs.failures import refuse_empty
+from .runs.model import AnnotatedModel
 from .runs.parameters import Names, Parameters
 from .runs.reuse import Reusable
 from .runs.trace import Step, Trace
@@ -43,7 +41,6 @@ class BernoulliMixture(Parameters):
         self._keep(columns, pi=pi, mu=mu)
 
 
-@Reusable
 def log_joint(X: Data, params: BernoulliMixture) -> Array:
     """ln π_k + ln p(x_n | μ_k), (N, K). It is −∞ where component k cannot produce x_n."""
     X, mu = as_binary(BernoulliMixture.data_for(X, params)).X, params.mu
@@ -57,13 +54,18 @@ def log_joint(X: Data, params: BernoulliMixture) -> Array:
     return log_p.T + log_weights(params.pi)
 
 
+@Reusable
+def posterior(X: Data, params: BernoulliMixture) -> tuple[Array, Array]:
+    """Bayes' theorem: p(z_nk = 1 | x_n), (N, K), and the log of its denominator p(x_n), (N,)."""
+    return normalise(log_joint(X, params))
+
+
 def e_step(X: Data, params: BernoulliMixture) -> Array:
     """The responsibilities γ, (N, K): each pattern's posterior over the components."""
-    log_rho = log_joint(X, params)
-    best = log_rho.max(axis=1)
-    if best.min() == -np.inf:
-        raise ValueError(_why_impossible(as_dataset(X), params, int(best.argmin())))
-    gamma, _ = normalise(log_rho)  # (9.56)
+    try:
+        gamma, _ = posterior(X, params)  # (9.56)
+    except ZeroProbability:
+        raise ValueError(_why_impossible(as_dataset(X), params)) from None
     return gamma
 
 
@@ -86,7 +88,11 @@ def m_step(X: Data, gamma: ArrayLike) -> BernoulliMixture:
 
 def log_likelihood(X: Data, params: BernoulliMixture) -> float:
     """ln p(X | π, μ), the total over all patterns: −∞ if one of them is impossible."""
-    return float(log_sum_exp(log_joint.keep(X, params)).sum())  # (9.51)
+    try:
+        _, log_p = posterior.keep(X, params)
+    except ZeroProbability:
+        return -np.inf
+    return float(log_p.sum())  # (9.51)
 
 
 def run(
@@ -115,28 +121,19 @@ def fit(
     max_iter: int = MAX_ITER,
 ) -> Trace[BernoulliMixture]:
     """Run EM from `n_starts` starts, and return the run that ends likeliest."""
-    # Every start is blurred, because EM could never move a μ_ki that began at 0 or 1.
-    recipe = Recipe(lambda floor: as_model(), as_q=lambda X, gamma: blur(gamma, 0.1))
-    return driver.fit(as_binary(X), K, recipe, seed, n_starts, tol, max_iter)
+    return driver.fit(as_binary(X), K, as_model(), seed, n_starts, tol, max_iter)
 
 
 def as_model() -> AnnotatedModel:
     """The three functions, with what traces and pictures want to know of them."""
     return AnnotatedModel(
-        e_step,
-        m_step,
-        log_likelihood,
-        notation=NOTATION,
-        components=components,
-        log_rho=log_joint,
-        bound=partial(mixture_bound, log_joint),
-        remarks=_remarks,
+        e_step, m_step, log_likelihood, notation=NOTATION, log_rho=log_joint, as_q=_as_q
     )
 
 
-def components(params: BernoulliMixture) -> Components:
-    """The parameters, as the pictures see them."""
-    return Components(params.mu, params.pi, log_weight=log_weights(params.pi))
+def _as_q(X: Array, gamma: Array) -> Array:
+    """Every start is blurred, because EM could never move a μ_ki that began at 0 or 1."""
+    return blur(gamma, 0.1)
 
 
 def as_binary(X: Data) -> Dataset:
@@ -154,7 +151,8 @@ def as_binary(X: Data) -> Dataset:
     return data
 
 
-def _why_impossible(data: Dataset, params: BernoulliMixture, n: int) -> str:
+def _why_impossible(data: Dataset, params: BernoulliMixture) -> str:
+    n = log_joint(data, params).max(axis=1).argmin()
     vetoes = (params.mu == 1 - data.X[n])[params.pi > 0]  # (K, D)
     i = vetoes.sum(axis=0).argmax()
     return _(
@@ -163,8 +161,3 @@ def _why_impossible(data: Dataset, params: BernoulliMixture, n: int) -> str:
         "rules out whatever it never saw. To allow for it, use BernoulliMixture(params.pi, "
         "params.mu.clip(0.001, 0.999))."
     ).format(n=n, column=data.columns[i], value=data.X[n, i], mu=1 - data.X[n, i])
-
-
-def _remarks(start: BernoulliMixture, end: BernoulliMixture) -> list[str]:
-    K, D = end.mu.shape
-    return twins(end.mu, np.broadcast_to(np.eye(D), (K, D, D)))

@@ -23,17 +23,17 @@ from .data.dataset import Data, as_dataset
 from .em import MAX_ITER, TOL, Model
 from .fitting import driver
 from .fitting.floor import raise_to_floor
-from .fitting.recipe import Recipe
 from .numerics import Array, log_gaussians, log_weights, normalise, weighted_scatter
 from .runs import record
 from .runs.checked_model import ReadersFunction, checked_model
-from .runs.failures import refuse_collapsed, refuse_empty, start_of_another_type, twins
-from .runs.model import AnnotatedModel, Components, mixture_bound
+from .runs.failures import refuse_collapsed, refuse_empty
+from .runs.model import AnnotatedModel
 from .runs.parameters import Names, Parameters
 from .runs.reuse import Reusable
 from .runs.swapped_steps import with_swapped_steps
 from .runs.trace import Step, Trace
 from .text.gaussian import NOTATION
+from .text.language import _
 
 TYPES = ("full", "tied", "diag", "spherical")
 STARTS = 36
@@ -129,17 +129,16 @@ def sample(params: GMM, N: int, seed: int | None = 0) -> tuple[Array, NDArray[np
     return X, z
 
 
-def as_model(covariance: str = "full", floor: Array | None = None) -> AnnotatedModel:
+def as_model(covariance: str = "full") -> AnnotatedModel:
     """The three functions, with what traces and pictures want to know of them."""
     return AnnotatedModel(
         e_step,
-        partial(m_step, covariance=as_type(covariance), floor=floor),
+        partial(m_step, covariance=as_type(covariance)),
         log_likelihood,
         notation=NOTATION[covariance],
-        components=components,
         log_rho=log_joint,
-        bound=partial(mixture_bound, log_joint),
-        remarks=partial(_remarks, covariance),
+        remarks=partial(_remark_on_start, covariance),
+        covariance=covariance,
     )
 
 
@@ -194,8 +193,7 @@ def fit(
     `covariance` is "full", "tied", "diag" or "spherical". `trace.restarts` tells where the other
     runs ended. No Σ goes below the floor that the columns' resolution sets: see fitting/floor.py.
     """
-    recipe = Recipe(partial(as_model, covariance), as_type(covariance))
-    return driver.fit(as_dataset(X), K, recipe, seed, n_starts, tol, max_iter)
+    return driver.fit(as_dataset(X), K, as_model(covariance), seed, n_starts, tol, max_iter)
 
 
 def _data_and_model(
@@ -216,13 +214,12 @@ def _data_and_model(
     return X, checked_model(X, model, start)
 
 
-def components(params: GMM) -> Components:
-    """The parameters, as the pictures see them."""
-    return Components(params.mu, params.pi, params.Sigma, log_weights(params.pi))
-
-
-def _remarks(covariance: str, start: GMM, end: GMM) -> list[str]:
-    remarks = twins(end.mu, end.Sigma)
-    if not np.allclose(constrain(start.Sigma, start.pi, covariance), start.Sigma, atol=0):
-        remarks.append(start_of_another_type(covariance))
-    return remarks
+def _remark_on_start(covariance: str, trace: Trace[GMM]) -> list[str]:
+    start = trace[0].params
+    if np.allclose(constrain(start.Sigma, start.pi, covariance), start.Sigma, atol=0):
+        return []
+    remark = _(
+        "The start's covariances are not {covariance}, so the guarantee that the "
+        "log-likelihood never falls holds only from iteration 2."
+    )
+    return [remark.format(covariance=covariance)]

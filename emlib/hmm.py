@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -17,10 +16,8 @@ from .data.dataset import Data, Dataset, as_dataset
 from .em import MAX_ITER, TOL
 from .fitting import driver
 from .fitting.limits import MAX_RESPONSIBILITIES
-from .fitting.recipe import Recipe
-from .numerics import EPSILON, Array, log_gaussians, log_weights, normalise
+from .numerics import EPSILON, Array, expectation, log_gaussians, log_weights, normalise
 from .runs import record
-from .runs.failures import twins
 from .runs.model import AnnotatedModel, Components
 from .runs.parameters import Names, Parameters
 from .runs.reuse import Reusable
@@ -129,10 +126,10 @@ def log_likelihood(X: Data, params: HMM) -> float:
 def Q(X: Data, params: HMM, q: Expectations) -> float:
     """The expected complete-data log-likelihood, (13.17), which the M step maximises."""
     log_emission = log_gaussians(as_dataset(X).X, params.mu, params.Sigma)
-    counts = q.gamma[0], q.xi, q.gamma
-    logs = log_weights(params.pi), log_weights(params.A), log_emission
-    return float(
-        sum((n * np.where(n > 0, log, 0)).sum() for n, log in zip(counts, logs, strict=True))
+    return (
+        expectation(q.gamma[0], log_weights(params.pi))
+        + expectation(q.xi, log_weights(params.A))
+        + expectation(q.gamma, log_emission)
     )
 
 
@@ -161,8 +158,8 @@ def fit(
     """
     data = as_dataset(X)
     _check_memory(data, as_count(K, "K"))
-    recipe = Recipe(_model_for_fit, "full", as_q=_as_q, in_order=True)
-    return driver.fit(data, K, recipe, seed, n_starts, tol, max_iter)
+    model = replace(as_model(), m_step=_m_step_for_fit)
+    return driver.fit(data, K, model, seed, n_starts, tol, max_iter)
 
 
 def as_model() -> AnnotatedModel:
@@ -174,15 +171,13 @@ def as_model() -> AnnotatedModel:
         notation=NOTATION,
         components=components,
         Q=Q,
-        remarks=_remarks,
+        covariance="full",
+        as_q=_as_q,
+        in_order=True,
     )
 
 
-def _model_for_fit(floor: Array | None) -> AnnotatedModel:
-    return replace(as_model(), m_step=partial(_m_step_for_fit, floor=floor))
-
-
-def _m_step_for_fit(X: Dataset, q: Expectations, floor: Array | None) -> HMM:
+def _m_step_for_fit(X: Dataset, q: Expectations, floor: Array | None = None) -> HMM:
     """The M step with π held even. No move is ruled out, since EM could never bring it back."""
     best = m_step(X, q, floor)
     pi, A = np.full_like(best.pi, 1 / len(best.pi)), best.A.clip(RARE)
@@ -208,7 +203,3 @@ def _check_memory(data: Dataset, K: int) -> None:
             "the series, or use fewer states."
         )
         raise ValueError(problem.format(N=len(data), K=K, limit=MAX_RESPONSIBILITIES))
-
-
-def _remarks(start: HMM, end: HMM) -> list[str]:
-    return twins(end.mu, end.Sigma)

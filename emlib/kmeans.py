@@ -7,22 +7,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from . import numerics
-from .data.checks import as_means, as_responsibilities, as_tolerance
+from .data.checks import as_means, as_responsibilities
 from .data.dataset import Data, Dataset, as_dataset
 from .em import MAX_ITER
 from .fitting import driver
-from .fitting.recipe import Recipe
-from .fitting.search import total_variance
 from .numerics import EPSILON, Array
 from .runs import record
 from .runs.failures import refuse_empty
-from .runs.model import AnnotatedModel, Components, mixture_bound
+from .runs.model import AnnotatedModel
 from .runs.parameters import Names, Parameters
 from .runs.reuse import Reusable
 from .runs.trace import Step, Trace
@@ -84,16 +81,14 @@ def run(X: Data, start: Centres, tol: float = TOL, max_iter: int = MAX_ITER) -> 
 
     By default, that is until nothing moves. A centre that wins no point ends the run.
     """
-    data = Centres.data_for(X, start)
-    return record.run(data, as_model(), start, _per_point(data, tol), max_iter)
+    return record.run(Centres.data_for(X, start), as_model(), start, tol, max_iter)
 
 
 def steps(
     X: Data, start: Centres, tol: float = TOL, max_iter: int = MAX_ITER
 ) -> Iterator[Step[Centres]]:
     """The steps of `run`, each computed when it is asked for."""
-    data = Centres.data_for(X, start)
-    return record.steps(data, as_model(), start, _per_point(data, tol), max_iter)
+    return record.steps(Centres.data_for(X, start), as_model(), start, tol, max_iter)
 
 
 def fit(
@@ -106,28 +101,16 @@ def fit(
     max_iter: int = MAX_ITER,
 ) -> Trace[Centres]:
     """Run K-means from `n_starts` starts, and return the run that ends with the least J."""
-    recipe = Recipe(lambda floor: as_model(), in_data_units=True)
-    return driver.fit(as_dataset(X), K, recipe, seed, n_starts, tol, max_iter)
+    return driver.fit(as_dataset(X), K, as_model(), seed, n_starts, tol, max_iter)
 
 
 def as_model() -> AnnotatedModel:
     """The three functions, with what traces and pictures want to know of them."""
     return AnnotatedModel(
-        e_step,
-        m_step,
-        objective,
-        notation=NOTATION,
-        components=components,
-        log_rho=log_rho,
-        bound=partial(mixture_bound, log_rho),
+        e_step, m_step, objective, notation=NOTATION, log_rho=log_rho, unit=_total_variance
     )
 
 
-def components(params: Centres) -> Components:
-    """The parameters, as the pictures see them."""
-    return Components(params.mu)
-
-
-def _per_point(data: Dataset, tol: float) -> float:
-    # J is in the data's units squared, so the loop's threshold has to be as well.
-    return as_tolerance(tol) * total_variance(data)
+def _total_variance(data: Dataset) -> float:
+    """The J of one cluster, for each point, and never quite zero."""
+    return max(float(data.X.var(axis=0).sum()), 1e-250)

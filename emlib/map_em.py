@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -18,12 +17,12 @@ from .data.dataset import Data, Dataset, as_dataset
 from .em import MAX_ITER, TOL
 from .fitting import driver
 from .fitting.floor import raise_to_floor
-from .fitting.recipe import Recipe
+from .fitting.limits import check_gaussians
 from .gmm import GMM
 from .numerics import Array, log_gaussians, log_weights, weighted_scatter
 from .runs import record
-from .runs.failures import refuse_collapsed, twins
-from .runs.model import AnnotatedModel, mixture_bound
+from .runs.failures import refuse_collapsed
+from .runs.model import AnnotatedModel
 from .runs.trace import Step, Trace
 from .text.language import _
 from .text.map_em import NOTATION
@@ -113,34 +112,21 @@ def fit(
 ) -> Trace[GMM]:
     """The run with the highest log posterior, among `n_starts` starts."""
     data = as_dataset(X)
-
-    def model(floor: Array | None) -> AnnotatedModel:
-        return as_model(_prior_for(data, K, prior), floor)
-
-    recipe = Recipe(model, "full", has_prior=True)
-    return driver.fit(data, K, recipe, seed, n_starts, tol, max_iter)
+    check_gaussians(data, K)  # before the default prior takes its time
+    return driver.fit(data, K, as_model(_prior_for(data, K, prior)), seed, n_starts, tol, max_iter)
 
 
-def as_model(prior: Prior, floor: Array | None = None) -> AnnotatedModel:
+def as_model(prior: Prior) -> AnnotatedModel:
     """The three functions, with what traces and pictures want to know of them."""
-    return replace(
-        gmm.as_model(),
-        e_step=e_step,
-        m_step=partial(m_step, prior=prior, floor=floor),
-        objective=partial(log_posterior, prior=prior),
+    return AnnotatedModel(
+        e_step,
+        partial(m_step, prior=prior),
+        partial(log_posterior, prior=prior),
         notation=NOTATION,
-        bound=partial(_bound, prior),
-        remarks=_remarks,
+        log_rho=gmm.log_joint,
+        prior_term=partial(log_prior, prior=prior),
+        covariance="full",
     )
-
-
-def _bound(prior: Prior, X: Data, params: GMM, gamma: Array) -> float:
-    return mixture_bound(gmm.log_joint, X, params, gamma) + log_prior(params, prior)  # (9.77)
-
-
-def _remarks(start: GMM, end: GMM) -> list[str]:
-    # Components with no data all come to rest on the prior's mode, which is no fault of the start.
-    return twins(start.mu, start.Sigma) and twins(end.mu, end.Sigma)
 
 
 def _prior_for(data: Dataset, K: int, prior: Prior | None) -> Prior:

@@ -7,23 +7,21 @@ missing ones.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from . import gmm
-from .data.checks import as_tolerance
 from .data.dataset import Data, Dataset, as_dataset
 from .data.holes import batches, empty_rows, remarks_on_holes
 from .em import MAX_ITER, TOL
 from .fitting import driver
 from .fitting.floor import raise_to_floor
-from .fitting.recipe import Recipe
 from .gmm import GMM
 from .numerics import (
     LOG_2PI,
     Array,
+    expectation,
     inverse_and_log_det,
     log_weights,
     normalise,
@@ -126,8 +124,7 @@ def m_step(X: Data, q: Expectations, floor: Array | None = None) -> GMM:
     N_k = gamma.sum(axis=0)
     refuse_empty(N_k)
     mu = (gamma.T[:, None, :] @ q.x_hat)[:, 0] / N_k[:, None]
-    scatter = [weighted_scatter(x, gamma[:, [k]], mu[[k]])[0] for k, x in enumerate(q.x_hat)]
-    Sigma = (scatter + q.C) / N_k[:, None, None]
+    Sigma = (weighted_scatter(q.x_hat, gamma, mu) + q.C) / N_k[:, None, None]
     pi = N_k / N_k.sum()
 
     Sigma = raise_to_floor(Sigma, floor)
@@ -146,7 +143,7 @@ def Q(X: Data, params: GMM, q: Expectations) -> float:
     gamma = _counted(as_dataset(X, missing=True), q)
     log_rho = np.transpose([gmm.log_joint(x, params)[:, k] for k, x in enumerate(q.x_hat)])
     spread = np.linalg.solve(params.Sigma, q.C).trace(axis1=1, axis2=2).sum()
-    return float((gamma * np.where(gamma > 0, log_rho, 0)).sum() - spread / 2)
+    return expectation(gamma, log_rho) - float(spread) / 2
 
 
 def impute(X: Data, params: GMM) -> Array:
@@ -157,14 +154,12 @@ def impute(X: Data, params: GMM) -> Array:
 
 def run(X: Data, start: GMM, tol: float = TOL, max_iter: int = MAX_ITER) -> Trace[GMM]:
     """EM from `start`, until the log-likelihood changes by less than `tol` a point."""
-    data = GMM.data_for(X, start, missing=True)
-    return record.run(data, as_model(data), start, _per_row(data, tol), max_iter)
+    return record.run(GMM.data_for(X, start, missing=True), as_model(), start, tol, max_iter)
 
 
 def steps(X: Data, start: GMM, tol: float = TOL, max_iter: int = MAX_ITER) -> Iterator[Step[GMM]]:
     """The steps of `run`, each computed when it is asked for."""
-    data = GMM.data_for(X, start, missing=True)
-    return record.steps(data, as_model(data), start, _per_row(data, tol), max_iter)
+    return record.steps(GMM.data_for(X, start, missing=True), as_model(), start, tol, max_iter)
 
 
 def fit(
@@ -177,22 +172,22 @@ def fit(
     max_iter: int = MAX_ITER,
 ) -> Trace[GMM]:
     """Run EM from `n_starts` starts, and return the sound run that ends likeliest."""
-    data = as_dataset(X, missing=True)
-    recipe = Recipe(partial(as_model, data), "full", as_q=_as_q)
-    return driver.fit(data, K, recipe, seed, n_starts, tol, max_iter)
+    return driver.fit(as_dataset(X, missing=True), K, as_model(), seed, n_starts, tol, max_iter)
 
 
-def as_model(data: Dataset, floor: Array | None = None) -> AnnotatedModel:
+def as_model() -> AnnotatedModel:
     """The three functions, with what traces and pictures want to know of them."""
     return AnnotatedModel(
         e_step,
-        partial(m_step, floor=floor),
+        m_step,
         log_likelihood,
         notation=NOTATION,
-        components=gmm.components,
         log_rho=log_joint,
         Q=Q,
-        remarks=partial(_remarks, data),
+        unit=_share_of_rows_counted,
+        remarks=_remarks,
+        covariance="full",
+        as_q=_as_q,
     )
 
 
@@ -209,9 +204,9 @@ def _counted(data: Dataset, q: Expectations) -> Array:
     return q.gamma * ~empty_rows(data)[:, None]
 
 
-def _per_row(data: Dataset, tol: float) -> float:
-    return as_tolerance(tol) * (1 - empty_rows(data).mean())
+def _share_of_rows_counted(data: Dataset) -> float:
+    return 1 - empty_rows(data).mean()
 
 
-def _remarks(data: Dataset, start: GMM, end: GMM) -> list[str]:
-    return [*gmm.as_model().remarks(start, end), *remarks_on_holes(data)]
+def _remarks(trace: Trace[GMM]) -> list[str]:
+    return remarks_on_holes(trace.data)

@@ -14,6 +14,10 @@ EPSILON = float(np.finfo(float).eps)
 LOG_2PI = float(np.log(2 * np.pi))
 
 
+class ZeroProbability(ValueError):
+    """No component could have produced some point, so it has no responsibilities."""
+
+
 def blocks(N: int, numbers_per_point: int) -> list[slice]:
     """Cut range(N) into slices that hold about 65,000 numbers each."""
     size = max(2**16 // numbers_per_point, 128)
@@ -24,6 +28,11 @@ def log_weights(pi: Array) -> Array:
     """ln π, where a weight of zero gives −∞ without a warning."""
     with np.errstate(divide="ignore"):
         return np.log(pi)
+
+
+def expectation(q: Array, log_p: Array) -> float:
+    """Σ q ln p over all the entries of q, with 0 ln 0 = 0."""
+    return float((q * np.where(q > 0, log_p, 0)).sum())
 
 
 def entropy(q: Array) -> float:
@@ -64,7 +73,7 @@ def normalise(log_rho: Array) -> tuple[Array, Array]:
     log_total = log_rho.max(axis=1)
     if not np.isfinite(log_total).all():
         row = np.flatnonzero(~np.isfinite(log_total))[0]
-        raise ValueError(f"X[{row}] has probability zero under every component.")
+        raise ZeroProbability(f"X[{row}] has probability zero under every component.")
     for block in blocks(N, K):
         rho = np.exp(log_rho[block].T - log_total[block])
         total = rho.sum(axis=0)
@@ -83,11 +92,12 @@ def weighted_scatter(X: Array, gamma: Array, mu: Array) -> Array:
     """Σ_n γ_nk (x_n − μ_k)(x_n − μ_k)ᵀ: X (N, D), gamma (N, K), mu (K, D) -> (K, D, D).
 
     The mean comes off before squaring: expanding the square would lose data with a large offset.
+    X may also be (K, N, D), if each component has its own version of the points.
     """
     K, D = mu.shape
     scatter = np.zeros((K, D, D))
-    for block in blocks(len(X), K * D):
-        deviation = X[block].T - mu[:, :, None]  # (K, D, points)
+    for block in blocks(len(gamma), K * D):
+        deviation = X[..., block, :].mT - mu[:, :, None]  # (K, D, points)
         scatter += (gamma[block].T[:, None, :] * deviation) @ deviation.mT
     return (scatter + scatter.mT) / 2  # rounding leaves the two triangles slightly different
 

@@ -18,25 +18,24 @@ from .data.dataset import Data, Dataset, as_dataset
 from .em import MAX_ITER, TOL
 from .fitting import driver
 from .fitting.floor import raise_to_floor
-from .fitting.recipe import Recipe
+from .fitting.limits import check_gaussians
 from .gmm import GMM
 from .numerics import Array, log_gaussians, normalise, weighted_scatter
 from .runs import record
-from .runs.failures import refuse_collapsed, twins
+from .runs.failures import refuse_collapsed
 from .runs.model import AnnotatedModel, Components, mixture_bound
 from .runs.reuse import Reusable
 from .runs.trace import Step, Trace
 from .text.language import _
 from .text.variational import NOTATION
 
-ALPHA_0 = 1e-3  # the default, under which an empty component costs almost nothing
-
 
 def default_prior(X: Data, K: int = 6) -> Prior:
     """A prior that expects the covariance S within the data's groups, of which K is the most."""
     m_0, S, beta_0 = scale_of_groups(as_dataset(X), range(1, as_count(K, "K") + 1))
     nu_0 = 2 * len(m_0) + 2
-    return Prior(alpha_0=ALPHA_0, beta_0=min(beta_0, 1), m_0=m_0, nu_0=nu_0, W_0_inverse=nu_0 * S)
+    alpha_0 = 1e-3  # an empty component then costs almost nothing
+    return Prior(alpha_0=alpha_0, beta_0=min(beta_0, 1), m_0=m_0, nu_0=nu_0, W_0_inverse=nu_0 * S)
 
 
 def log_rho(X: Data, q: Posterior) -> Array:
@@ -107,7 +106,7 @@ def lower_bound(
         if gamma.shape[1] != len(q.m):
             problem = _("gamma has {n} columns, but q has K = {K}.")
             raise ValueError(problem.format(n=gamma.shape[1], K=len(q.m)))
-        explained = mixture_bound(log_rho, data, q, gamma)  # (10.71) + (10.72) − (10.75)
+        explained = mixture_bound(log_rho(data, q), gamma)  # (10.71) + (10.72) − (10.75)
     return explained - kl_from_prior(q, _prior_for(data, len(q.m), prior))
 
 
@@ -159,26 +158,24 @@ def fit(
 ) -> Trace[Posterior]:
     """The run with the highest bound, from `n_starts` starts and `prune`. It uses at most K."""
     data = as_dataset(X)
-
-    def model(floor: Array | None) -> AnnotatedModel:
-        return as_model(_prior_for(data, K, prior), floor)
-
-    alpha_0 = ALPHA_0 if prior is None else as_prior(prior, len(data.columns)).alpha_0
-    recipe = Recipe(model, "full", has_prior=True, finish=partial(prune, alpha_0, max_iter))
-    return driver.fit(data, K, recipe, seed, n_starts, tol, max_iter)
+    check_gaussians(data, K)  # before the default prior takes its time
+    prior = _prior_for(data, K, prior)
+    pruning = partial(prune, prior.alpha_0, max_iter)
+    return driver.fit(data, K, as_model(prior), seed, n_starts, tol, max_iter, pruning)
 
 
-def as_model(prior: Prior, floor: Array | None = None) -> AnnotatedModel:
+def as_model(prior: Prior) -> AnnotatedModel:
     """The three functions, with what traces and pictures want to know of them."""
     return AnnotatedModel(
         e_step,
-        partial(m_step, prior=prior, floor=floor),
+        partial(m_step, prior=prior),
         partial(lower_bound, prior=prior),
         notation=NOTATION,
         components=components,
         log_rho=log_rho,
-        bound=partial(_bound, prior),
-        remarks=partial(_remarks, prior),
+        prior_term=partial(_prior_term, prior),
+        remarks=partial(_remark_on_fading, prior),
+        covariance="full",
     )
 
 
@@ -193,19 +190,14 @@ def in_use(q: Posterior, prior: Prior) -> int:
     return int((q.alpha - alpha_0 >= IN_USE).sum())
 
 
-def _bound(prior: Prior, X: Data, q: Posterior, gamma: Array) -> float:
-    return lower_bound(X, q, prior, gamma)
+def _prior_term(prior: Prior, q: Posterior) -> float:
+    return -kl_from_prior(q, prior)
 
 
-def _remarks(prior: Prior, start: Posterior, end: Posterior) -> list[str]:
-    K, faded = len(end.m), len(end.m) - in_use(end, prior)
-    if faded:  # these all equal the prior, so they would be reported as twins
-        return [
-            _("{faded} of the {K} components faded, leaving {left}.").format(
-                faded=faded, K=K, left=K - faded
-            )
-        ]
-    return twins(start.mu, start.Sigma) and twins(end.mu, end.Sigma)
+def _remark_on_fading(prior: Prior, trace: Trace[Posterior]) -> list[str]:
+    K, left = len(trace.params.m), in_use(trace.params, prior)
+    remark = _("{faded} of the {K} components faded, leaving {left}.")
+    return [remark.format(faded=K - left, K=K, left=left)] if left < K else []
 
 
 def _prior_for(data: Dataset, K: int, prior: Prior | None) -> Prior:

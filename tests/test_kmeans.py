@@ -113,7 +113,7 @@ def test_fit_does_not_depend_on_units_or_origin(K, scale, offset):
 def test_fit_separates_near_groups_beside_a_very_distant_point():
     found = kmeans.fit([0, 0.2, 5, 5.2, 9, 9.2, 1e15], 4)
     assert_allclose(np.sort(found.params.mu.ravel()), [0.1, 5.1, 9.1, 1e15])
-    assert found.restarts.empty == 0
+    assert not found.restarts.failures
 
 
 def test_fit_with_a_centre_for_each_distinct_row():

@@ -102,7 +102,7 @@ def test_no_start_collapses(module, name):
     X, K = COLLAPSING[name]
     trace = module.fit(X, K, n_starts=5)
     assert trace.status == "converged" and not trace.falls
-    assert trace.restarts.collapsed == trace.restarts.empty == 0
+    assert not trace.restarts.failures
     GMM(trace.params.pi, trace.params.mu, trace.params.Sigma)  # raises if a Σ is singular
 
 

@@ -4,33 +4,25 @@ With many rows, two components that share a group trade points so slowly that th
 first. With many columns, a component can cling to a few points at a local optimum.
 """
 
-from dataclasses import replace
-
 import numpy as np
 
-from ..fitting.recipe import Run
+from ..fitting.search import Run
 from ..numerics import normalise
 from ..runs.trace import Trace
-from ..text.language import _
 from .posterior import Posterior
 
 IN_USE = 0.5  # a component that holds fewer points than this has faded
 TRIAL = 30  # iterations in which the others must make up for the loss of a component
 
 
-def prune(alpha_0: float, max_iter: int, trace: Trace[Posterior], run: Run) -> Trace[Posterior]:
-    """`trace` itself, or a run with fewer components in use and a higher bound."""
+def prune(
+    alpha_0: float, max_iter: int, trace: Trace[Posterior], run: Run
+) -> Trace[Posterior] | None:
+    """A run with fewer components in use than `trace` and a higher bound, if there is one."""
     best = trace
     while better := _without_one(best, alpha_0, run, min(TRIAL, max_iter)):
         best = better
-    if best is trace:
-        return trace
-    best = run(best[0].params, max_iter)
-    note = _(
-        "This run continues the best start, which had reached {value:.6g}, with surplus components "
-        "emptied."
-    ).format(value=trace.objective)
-    return replace(best, restarts=trace.restarts, message=f"{best.message} {note}")
+    return None if best is trace else run(best[0].params, max_iter)
 
 
 def _without_one(

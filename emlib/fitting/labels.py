@@ -12,7 +12,7 @@ from scipy.optimize import linear_sum_assignment
 from ..data.checks import as_responsibilities
 from ..data.dataset import NO_LABEL, Dataset
 from ..runs.trace import Trace, responsibilities_of
-from ..text.display import Rows, html_table, text_table
+from ..text.display import Rows, Tabular
 from ..text.language import _
 from ..text.numbering import numbered
 
@@ -20,7 +20,7 @@ MAX_CELLS = 1_000_000  # labels × clusters
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Comparison:
+class Comparison(Tabular):
     """Labels against clusters, paired one to one so that as many points as possible agree."""
 
     labels: tuple[Any, ...]  # the table's rows
@@ -57,12 +57,6 @@ class Comparison:
             return title
         text = _("{title}. Points with no label, counted apart: {n:,}.")
         return text.format(title=title, n=self.unlabelled)
-
-    def __repr__(self) -> str:
-        return f"{self._title()}\n{text_table(self.table())}"
-
-    def _repr_html_(self) -> str:
-        return html_table(self.table(), self._title())
 
 
 def compare_labels(fit: Trace[Any] | ArrayLike, labels: ArrayLike | None = None) -> Comparison:

@@ -42,6 +42,12 @@ def as_starts(n_starts: int) -> int:
     return int(n_starts)
 
 
+def check_gaussians(data: Dataset, K: int) -> None:
+    """Raise unless K Gaussians are within the limits for these data."""
+    check_entries(as_count(K, "K"), len(data.columns))
+    check_size(data, K)
+
+
 def check_entries(K: int, D: int) -> None:
     """Raise if K covariances of D columns would be too large."""
     if K * D * D > MAX_COVARIANCE_ENTRIES:

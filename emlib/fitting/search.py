@@ -1,5 +1,6 @@
 """The search for the best run: fresh starts, then repairs of the best so far."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -17,13 +18,15 @@ from ..text.language import _
 from . import starts
 from .limits import check_size
 from .progress import Progress
-from .recipe import Recipe
-from .restarts import Tally
+from .restarts import Restarts
 from .soundness import spurious
 
 SAMPLE = 2000  # the fewest rows that a large table's starts are tried on
 SHAKES = 20
 STRETCH = 100  # a series is sampled in stretches of this many steps
+
+Run = Callable[[Any, int], Trace[Any]]  # EM on a fit's data: (start, max_iter) -> its trace
+Result = tuple[Trace[Any], Restarts]  # the best run, and where all the runs ended
 
 
 def filled(trace: Trace[Any]) -> Dataset:
@@ -41,7 +44,6 @@ class Search:
     data: Dataset
     table: Dataset  # the same rows, with any holes filled
     K: int
-    recipe: Recipe
     model: AnnotatedModel
     floor: Array | None
     rng: np.random.Generator
@@ -49,13 +51,13 @@ class Search:
     max_iter: int
     progress: Progress
 
-    def best(self, n_starts: int) -> Trace[Any]:
+    def best(self, n_starts: int) -> Result:
         """The best sound run. On a large table, the starts compete on a random sample first."""
         size = max(SAMPLE, 30 * self.K * (len(self.data.columns) + 1))
         if len(self.data) > 4 * size and n_starts > 1:
             with suppress(ValueError):  # a sample can fail where the whole table does not
                 return self._best_by_sample(n_starts, size)
-        return self._best_of_starts(n_starts).winner()
+        return self._best_of_starts(n_starts)
 
     def run(self, start: Any, max_iter: int) -> Trace[Any]:
         """EM from `start`, with a sign of life if it takes long."""
@@ -63,11 +65,12 @@ class Search:
         def show(step: Step[Any]) -> None:
             self.progress.show(_("iteration {iteration}").format(iteration=step.iteration))
 
-        return record.run(self.data, self.model, start, self.tol * self._unit, max_iter, show)
+        return record.follow(self.data, self.model, start, self.tol * self._unit, max_iter, show)
 
-    def _best_of_starts(self, n_starts: int) -> Tally:
+    def _best_of_starts(self, n_starts: int) -> Result:
         """Two thirds of the starts are fresh. The rest each move a component of the best run."""
-        tally = Tally(self.model.notation.objective, self.tol, self._unit * len(self.data))
+        restarts = Restarts(self.model.notation.objective, self.tol, self._unit * len(self.data))
+        best: Trace[Any] | None = None
         if self.floor is None:
             fresh = starts.guesses_in_data_units(self.table, self.K, self.rng)
         else:
@@ -75,20 +78,24 @@ class Search:
         for i in range(n_starts):
             late = i >= 2 / 3 * n_starts
             try:
-                if self._is_short_of_rows and (tally.best or not late):
-                    start = self._shaken(self._start(self.table, self._tied_gamma))
-                elif tally.best and late:
-                    start = self._moved(tally.best, self.rng)
+                if self._is_short_of_rows and (best or not late):
+                    start = self._shaken(self._tied_start)
+                elif best and late:
+                    start = self._moved(best, self.rng)
                 else:
-                    start = self._start(self.table, next(fresh))
-                tally.add(self._sound(self.run(start, self.max_iter)))
+                    start = self.model.first_guess(self.data, self.table.X, next(fresh))
+                trace = self._sound(self.run(start, self.max_iter))
+                if restarts.add(trace):
+                    best = trace
             except Failure as failure:
-                tally.failures.append(failure.with_traceback(None))
+                restarts.failures.append(failure.with_traceback(None))
             self.progress.advance()
-        return tally
+        if best is None:
+            raise restarts.no_sound_fit()
+        return best, restarts
 
-    def _best_by_sample(self, n_starts: int, size: int) -> Trace[Any]:
-        stretch = STRETCH if self.recipe.in_order else 1
+    def _best_by_sample(self, n_starts: int, size: int) -> Result:
+        stretch = STRETCH if self.model.in_order else 1
         firsts = stretch * self.rng.choice(
             len(self.data) // stretch, size // stretch, replace=False
         )
@@ -100,9 +107,10 @@ class Search:
             tol=max(self.tol, 0.05 / size),  # more digits would be the sample's own noise
         )
         check_size(sample.table, self.K)
-        report = replace(sample._best_of_starts(n_starts).winner().restarts, sample=len(rows))
+        _best_on_sample, restarts = sample._best_of_starts(n_starts)
+        restarts.sample = len(rows)
 
-        trials = [self.run(optimum.params, 1) for optimum in report.optima[:5]]
+        trials = [self.run(optimum.params, 1) for optimum in restarts.optima[:5]]
         best = max(trials, key=lambda trial: (trial.failure is None, trial.objective))
         with suppress(Failure):
             for _attempt in range(self.K - 1):  # a rare group may be missing from the sample
@@ -110,16 +118,12 @@ class Search:
                 if moved.failure or moved.objective <= best.objective:
                     break
                 best = moved
-        best = self._sound(self.run(best[0].params, self.max_iter))
-        return replace(best, restarts=report, message=f"{best.message} {report.summary}")
-
-    def _start(self, table: Dataset, gamma: Array) -> Any:
-        return self.model.m_step(self.data, self.recipe.as_q(table.X, gamma))
+        return self._sound(self.run(best[0].params, self.max_iter)), restarts
 
     def _moved(self, trace: Trace[Any], rng: np.random.Generator | None) -> Any:
         table = filled(trace)
         gamma = starts.move_one(table.X, trace.gamma, self._scale, rng)
-        return self._start(table, gamma)
+        return self.model.first_guess(self.data, table.X, gamma)
 
     def _shaken(self, start: Any) -> Any:
         """`start` after some iterations that each leave out a random quarter of the rows."""
@@ -136,8 +140,8 @@ class Search:
     def _sound(self, trace: Trace[Any]) -> Trace[Any]:
         """`trace`, unless it failed or ended at a fluke. Then the reason is raised."""
         failure = trace.failure
-        if not failure and self.recipe.covariance and not self.recipe.has_prior:
-            failure = spurious(trace, self.recipe.covariance, self.floor)
+        if not failure and self.model.covariance and not self.model.prior_term:
+            failure = spurious(trace, self.model.covariance, self.floor)
         if failure:
             raise failure
         return trace
@@ -151,12 +155,13 @@ class Search:
         which has few parameters, and is shaken to set free the rows that it has misplaced.
         """
         N, D = self.data.X.shape
-        return self.K > 1 and self.recipe.covariance == "full" and self.K * D * D > N
+        return self.K > 1 and self.model.covariance == "full" and self.K * D * D > N
 
     @cached_property
-    def _tied_gamma(self) -> Array:
+    def _tied_start(self) -> Any:
         assert self.floor is not None
-        return starts.best_tied_fit(self.table, self.K, self.rng, self.floor, 14).gamma
+        tied = starts.best_tied_fit(self.table, self.K, self.rng, self.floor, 14)
+        return self.model.first_guess(self.data, self.table.X, tied.gamma)
 
     @cached_property
     def _scale(self) -> Array:
@@ -168,9 +173,4 @@ class Search:
     @cached_property
     def _unit(self) -> float:
         """The size of one row's part of the objective, of which `tol` is a fraction."""
-        return total_variance(self.data) if self.recipe.in_data_units else 1
-
-
-def total_variance(data: Dataset) -> float:
-    """The mean squared distance from the mean, and never quite zero."""
-    return max(float(data.X.var(axis=0).sum()), 1e-250)
+        return self.model.unit(self.data) if self.model.unit else 1

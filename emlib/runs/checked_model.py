@@ -35,6 +35,7 @@ def checked_model(X: Any, model: Model, start: Any) -> AnnotatedModel:
         partial(_objective, model.objective),
         model.draw,
         model.Q,
+        components=None,
         readers_e_step=True,
         readers_objective=True,
     )

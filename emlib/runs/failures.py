@@ -1,7 +1,6 @@
 """The ways in which a mixture fit goes wrong, and how to say so (PRML 9.2.1)."""
 
 from collections.abc import Sequence
-from itertools import combinations
 from typing import Literal
 
 import numpy as np
@@ -77,25 +76,3 @@ def collapse(data: Dataset, k: int, rows: NDArray[np.intp], tied: NDArray[np.int
     what = what.format(k=numbered(k), n=len(rows), column=column, value=value, rows=named)
     why = _("Its covariance is singular, and the likelihood grows without limit on the way there.")
     return Failure(f"{what} {why}", "collapsed", k, data.positions(rows))
-
-
-def twins(mu: Array, Sigma: Array) -> list[str]:
-    """A remark on the first two identical components among mu (K, D) and Sigma (K, D, D)."""
-    sd = np.sqrt(Sigma.diagonal(axis1=1, axis2=2))
-    for j, k in combinations(range(len(mu)), 2):
-        same_mean = (abs(mu[j] - mu[k]) <= 1e-9 * sd[k]).all()
-        if same_mean and (abs(Sigma[j] - Sigma[k]) <= 1e-9 * np.outer(sd[k], sd[k])).all():
-            remark = _(
-                "Components {j} and {k} are identical, so they get the same update and cannot "
-                "separate. Start them apart."
-            )
-            return [remark.format(j=numbered(j), k=numbered(k))]
-    return []
-
-
-def start_of_another_type(covariance: str) -> str:
-    """A remark on a start that the first M step could not have chosen."""
-    return _(
-        "The start's covariances are not {covariance}, so the guarantee that the "
-        "log-likelihood never falls holds only from iteration 2."
-    ).format(covariance=covariance)

@@ -10,7 +10,7 @@ import numpy as np
 from ..data.checks import short_list
 from ..data.dataset import Data, Dataset, as_dataset, as_names
 from ..numerics import Array
-from ..text.display import Rows, html_table, numbers, text_table
+from ..text.display import Rows, Tabular, numbers
 from ..text.language import _
 from ..text.numbering import numbered
 from .parts import as_numbers, leaves
@@ -21,7 +21,7 @@ Names = Iterable[str]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Parameters:
+class Parameters(Tabular):
     """A value made of read-only arrays, each with one entry a component on its first axis.
 
     `columns` names the columns that they were fitted to, if those had names.
@@ -93,12 +93,6 @@ class Parameters:
         if not self.columns:
             return type(self).__name__
         return f"{type(self).__name__} ({short_list(self.columns, 8)})"
-
-    def __repr__(self) -> str:
-        return f"{self._title()}\n{text_table(self.table())}"
-
-    def _repr_html_(self) -> str:
-        return html_table(self.table(), self._title())
 
 
 def table(params: Any) -> Rows:

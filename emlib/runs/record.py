@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from math import inf
 from typing import Any
 
@@ -12,19 +11,40 @@ from ..text.language import _, ngettext
 from .failures import Failure
 from .model import AnnotatedModel
 from .readers_values import MOST_STORED, NOT_STORED, settled, size, snapshot
+from .remarks import with_remarks
 from .trace import Step, Trace
 
 
 def run(
+    X: Any, model: AnnotatedModel, start: Any, tol: float = TOL, max_iter: int = MAX_ITER
+) -> Trace[Any]:
+    """Every half-step, until EM converges or a step fails, with any remarks on what happened."""
+    tol, max_iter = threshold(X, model, tol), as_count(max_iter, "max_iter", least=0)
+    return with_remarks(follow(X, model, start, tol, max_iter))
+
+
+def steps(
+    X: Any, model: AnnotatedModel, start: Any, tol: float = TOL, max_iter: int = MAX_ITER
+) -> Iterator[Step[Any]]:
+    """The half-steps, each computed when it is asked for. A failure ends them with a warning."""
+    tol, max_iter = threshold(X, model, tol), as_count(max_iter, "max_iter", least=0)
+    return _until_failure(_half_steps(X, model, start, tol, max_iter, room=inf))
+
+
+def threshold(X: Any, model: AnnotatedModel, tol: float) -> float:
+    """`tol` as the loop takes it: a change in the objective for each point."""
+    return as_tolerance(tol) * (model.unit(X) if model.unit else 1)
+
+
+def follow(
     X: Any,
     model: AnnotatedModel,
     start: Any,
-    tol: float = TOL,
-    max_iter: int = MAX_ITER,
+    tol: float,
+    max_iter: int,
     watch: Callable[[Step[Any]], None] | None = None,
 ) -> Trace[Any]:
-    """Every half-step, until EM converges or a step fails. `watch` sees each as it comes."""
-    tol, max_iter = as_tolerance(tol), as_count(max_iter, "max_iter", least=0)
+    """The trace alone, as `fit` needs it of each start. `watch` sees each step as it comes."""
     kept: list[Step[Any]] = []
     try:
         for step in _half_steps(X, model, start, tol, max_iter, room=MOST_STORED):
@@ -34,20 +54,8 @@ def run(
     except Failure as failure:
         if not kept:
             raise
-        trace = _failed(kept, failure)
-    else:
-        trace = _finished(kept, tol)
-    fall = first_fall(trace, readers=model.readers_objective or bool(model.swapped))
-    message = " ".join([*fall, trace.message, *model.remarks(start, trace.params)])
-    return replace(trace, message=message)
-
-
-def steps(
-    X: Any, model: AnnotatedModel, start: Any, tol: float = TOL, max_iter: int = MAX_ITER
-) -> Iterator[Step[Any]]:
-    """The half-steps, each computed when it is asked for. A failure ends them with a warning."""
-    tol, max_iter = as_tolerance(tol), as_count(max_iter, "max_iter", least=0)
-    return _until_failure(_half_steps(X, model, start, tol, max_iter, room=inf))
+        return _failed(kept, failure)
+    return _finished(kept, tol)
 
 
 def _until_failure(half_steps: Iterator[Step[Any]]) -> Iterator[Step[Any]]:
@@ -111,22 +119,3 @@ def _failed(kept: list[Step[Any]], failure: Failure) -> Trace[Any]:
     message = _("Stopped in iteration {n}. {failure}").format(n=iteration, failure=failure)
     # A traceback would keep the failed step's (N, K) arrays alive.
     return Trace(tuple(kept), failure.status, message, failure.with_traceback(None))
-
-
-def first_fall(trace: Trace[Any], readers: bool) -> list[str]:
-    """Sentences on the first fall, if there is one. `readers` is true of the reader's own code."""
-    falls = trace.falls
-    if not falls:
-        return []
-    # A fall shows only after an M step, whichever function is at fault, so no step is named.
-    i = falls[0]
-    remark = _(
-        "The {objective} fell by {amount:.3g} in iteration {n} (trace[{i}]). From a valid start, "
-        "correct EM never does that."
-    )
-    amount = trace[i - 1].objective - trace[i].objective
-    name = trace.model.notation.objective
-    remarks = [remark.format(objective=name, amount=amount, n=trace[i].iteration, i=i)]
-    if readers:
-        remarks.append(_("emlib.diagnose(trace) looks for the cause."))
-    return remarks

@@ -12,7 +12,7 @@ from ..numerics import Array
 from ..text.language import _
 from .checked_model import ReadersFunction, call, check_callable, where
 from .failures import Failure
-from .model import AnnotatedModel
+from .model import AnnotatedModel, mixture_bound
 
 
 def with_swapped_steps(
@@ -53,10 +53,14 @@ def with_swapped_steps(
         iteration += 1
         return params
 
+    def bound(data: Dataset, params: Any, gamma: Array) -> float:
+        assert model.log_rho
+        return mixture_bound(model.log_rho(data, params), gamma)
+
     def note(phase: str, data: Dataset, own: Any, best: Any) -> None:
-        if phase in shortfalls or model.bound is None:
+        if phase in shortfalls:
             return
-        shortfall = model.bound(data, *best) - model.bound(data, *own)
+        shortfall = bound(data, *best) - bound(data, *own)
         if shortfall > 1e-6 * len(data):
             # With γ fixed, the bound is Q plus a constant; with θ fixed, it is ℓ less the KL gap.
             remark = (
@@ -76,7 +80,7 @@ def with_swapped_steps(
         model,
         e_step=model.e_step if e_step is None else partial(own_e_step, e_step),
         m_step=own_m_step,
-        remarks=lambda first, last: [*shortfalls.values(), *model.remarks(first, last)],
+        remarks=lambda trace: [*shortfalls.values(), *model.remarks(trace)],
         readers_e_step=e_step is not None,
         swapped=swapped,
     )

@@ -10,10 +10,10 @@ from ..data.checks import as_responsibilities
 from ..data.dataset import Dataset
 from ..em import Phase
 from ..numerics import Array
-from ..text.display import html_table, text_table
+from ..text.display import Rows, Tabular, html_table, text_table
 from ..text.language import _
 from .failures import Failure, Status
-from .model import AnnotatedModel, Components
+from .model import AnnotatedModel, Components, mixture_bound
 from .parameters import table
 from .readers_values import MOST_STORED, NOT_STORED, snapshot
 from .summary import Summary
@@ -22,7 +22,7 @@ P = TypeVar("P")  # the parameters' type
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Step(Generic[P]):
+class Step(Tabular, Generic[P]):
     """The state after one half-step.
 
     An E step holds the old parameters with a new q, and an M step holds the new parameters with
@@ -61,11 +61,14 @@ class Step(Generic[P]):
     def bound(self) -> float | None:
         """L(q, θ) of (9.71). `objective - bound` is the KL gap: zero after E, open after M."""
         X, model = self.data, self.model
-        if self.phase != "start" and model.bound:
-            return model.bound(X, self.params, self.q)
-        if self.phase != "start" and model.Q:  # it touches at e_params, and rises as Q does, (9.74)
+        if self.phase == "start":
+            return None
+        if model.Q:  # it touches at e_params, and rises as Q does, (9.74)
             q, old = self.q, self.e_params
             return model.objective(X, old) + model.Q(X, self.params, q) - model.Q(X, old, q)
+        if model.log_rho:
+            prior_term = model.prior_term(self.params) if model.prior_term else 0  # (9.77)
+            return mixture_bound(model.log_rho(X, self.params), self.q) + prior_term
         return None
 
     @property
@@ -91,11 +94,8 @@ class Step(Generic[P]):
             name=self.name, objective=self.model.notation.objective, value=self.objective
         )
 
-    def __repr__(self) -> str:
-        return f"{self._title()}\n{text_table(table(self.params))}"
-
-    def _repr_html_(self) -> str:
-        return html_table(table(self.params), self._title())
+    def table(self) -> Rows:
+        return table(self.params)
 
 
 class Excerpt(tuple[Step[Any], ...]):
@@ -208,12 +208,12 @@ class Trace(Sequence[Step[P]]):
     def __repr__(self) -> str:
         if self.restarts:  # a fit is read for its clusters, and a run for its parameters
             return f"{self._title()}\n\n{self.summary.text()}"
-        return f"{self._title()}\n{text_table(table(self.params))}"
+        return f"{self._title()}\n{text_table(self[-1].table())}"
 
     def _repr_html_(self) -> str:
         if self.restarts:
             return self.summary.html(self._title())
-        return html_table(table(self.params), self._title())
+        return html_table(self[-1].table(), self._title())
 
 
 def _responsibilities(q: Any) -> Array:

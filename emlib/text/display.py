@@ -16,6 +16,22 @@ LOWERED = str.maketrans("0123456789nkij", "₀₁₂₃₄₅₆₇₈₉ₙₖ�
 RAISED = str.maketrans("0123456789-T", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ᵀ")
 
 
+class Tabular:
+    """Something that shows as a title above a table, in a terminal or in a notebook."""
+
+    def _title(self) -> str:
+        raise NotImplementedError
+
+    def table(self) -> Rows:
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        return f"{self._title()}\n{text_table(self.table())}"
+
+    def _repr_html_(self) -> str:
+        return html_table(self.table(), self._title())
+
+
 def subscript(*indices: int) -> str:
     """Such as "₁₀" for 1 and 0."""
     return "".join(str(numbered(index)) for index in indices).translate(LOWERED)

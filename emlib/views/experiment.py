@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from .. import gmm, kmeans
+from .. import kmeans
 from ..data.checks import as_choice, as_count
 from ..data.dataset import Dataset
 from ..fitting.soundness import spurious
 from ..gmm import GMM
+from ..runs.model import components_of
 from ..runs.trace import Trace
 from ..text import gaussian, map_em, variational
 from ..text import kmeans as kmeans_text
@@ -157,7 +158,7 @@ class Experiments:
         if set(columns) == set(self.first["columns"]):
             order = [self.first["columns"].index(d) for d in columns]
             pi, mu, Sigma = map(np.array, self.first["start"].values())
-            around = gmm.components(GMM(pi, mu[:, order], Sigma[:, order][:, :, order]))
+            around = components_of(GMM(pi, mu[:, order], Sigma[:, order][:, :, order]))
         return make_stage(self.source.select(*columns), None, around)
 
 

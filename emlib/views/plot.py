@@ -17,6 +17,7 @@ from numpy.typing import ArrayLike
 from .. import gmm, hmm, missing
 from ..data.checks import as_responsibilities
 from ..data.dataset import Data, Dataset, as_dataset
+from ..runs.model import components_of
 from ..runs.trace import Step, Trace
 from ..text.language import _
 from .scene.palette import COLOURS, GREY, colour
@@ -76,7 +77,7 @@ def components(
     ax = ax or figure()[1]
     if not ax.has_data():
         draw.axes(ax, stage)
-    draw.components(ax, stage, make_shapes(stage, gmm.components(params)), _size(ax), pin=False)
+    draw.components(ax, stage, make_shapes(stage, components_of(params)), _size(ax), pin=False)
     letter(ax)
     return ax
 

@@ -1,5 +1,6 @@
 import pickle
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -19,13 +20,16 @@ COLLAPSES, EMPTIES = start([5, 35], [99, 1e-4]), start([5, 1e4])
 
 
 def best(starts):
-    tally = restarts.Tally("log-likelihood", 1e-6, len(DATA))
+    report = restarts.Restarts("log-likelihood", 1e-6, len(DATA))
+    winner = None
     for trace in (emlib.run(DATA, start) for start in starts):
         if trace.failure:
-            tally.failures.append(trace.failure)
-        else:
-            tally.add(trace)
-    return tally.winner()
+            report.failures.append(trace.failure)
+        elif report.add(trace):
+            winner = trace
+    if winner is None:
+        raise report.no_sound_fit()
+    return replace(winner, restarts=report)
 
 
 def test_reports_every_run_and_keeps_the_best():
@@ -34,7 +38,7 @@ def test_reports_every_run_and_keeps_the_best():
     assert trace.params == high.params and len(trace) == len(high)
     optima = [(o.objective, o.runs, o.params) for o in trace.restarts.optima]
     assert optima == [(high.objective, 1, high.params), (low.objective, 2, low.params)]
-    assert trace.message.endswith(
+    assert trace.restarts.summary == (
         "Of 5 starts, 1 ended at the best optimum found, 2 ended lower, 1 collapsed and "
         "1 lost a component."
     )

@@ -39,7 +39,7 @@ def test_a_real_group_is_not(extra):
 def test_a_likelier_fluke_does_not_win():
     fluke = run_with_a_component_on(LINE + np.array([2, 0]))
     trace = emlib.fit(fluke.data, 2)
-    assert trace.restarts.spurious > 0
+    assert trace.restarts.lost["ended at a spurious optimum"] > 0
     assert trace.objective < fluke.objective
     assert np.linalg.eigvalsh(trace.params.Sigma).min() > 1e-3
 

@@ -13,7 +13,7 @@ from ...em import TOL, converged
 from ...gmm import GMM, as_model
 from ...numerics import Array
 from ...runs.failures import Failure
-from ...runs.record import first_fall
+from ...runs.remarks import first_fall
 from ...runs.trace import Step, Trace
 from ...text.language import _, ngettext
 

@@ -53,7 +53,7 @@ class Scene:
     @property
     def bounded(self) -> bool:
         """Whether the model says what its bound is."""
-        return bool(self.trace.model.bound or self.trace.model.Q)
+        return bool(self.trace.model.log_rho or self.trace.model.Q)
 
     @property
     def collapsed_onto(self) -> Any:
@@ -162,7 +162,7 @@ def _frames(trace: Trace[Any], stage: Stage, indices: Sequence[int]) -> list[Fra
             before, clusters = clusters, getattr(q, "gamma", q).argmax(axis=1)
             if follows and before is not None:
                 moved = int((clusters != before).sum())
-        gap_is_zero = step.phase == "E" and not model.readers_e_step and (model.bound or model.Q)
+        gap_is_zero = step.phase == "E" and not model.readers_e_step and (model.log_rho or model.Q)
         bound = step.objective if gap_is_zero else step.bound  # (9.72)
         caption = _caption(step, trace[max(index - 1, 0)].objective, moved)
         shapes = _shapes(trace, stage, step)
