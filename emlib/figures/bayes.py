@@ -1,7 +1,5 @@
 """Figures for lessons 16 and 17: priors, MAP-EM and the mean-field idea."""
 
-from typing import Any
-
 import numpy as np
 from matplotlib.figure import Figure
 from scipy import stats
@@ -13,20 +11,21 @@ from ..numerics import Array
 from ..runs.trace import Trace
 from ..text.language import _
 from ..views import plot
-from .marks import legend, outline, page, plane, title
+from .marks import legend, outline, page, plane, row, title
 
 
 def with_and_without(plain: Trace[GMM], with_prior: Trace[GMM]) -> Figure:
     """Where EM and MAP-EM end on Iris, side by side, in a close-up of the smallest flowers."""
-    fig, axes = page(2, 1, (9.2, 2.6), sharey=True)
-    fig.subplots_adjust(wspace=0.08)
-    titles = _("With no prior: {status}"), _("With a prior: {status}")
     endings = {"converged": _("converged"), "collapsed": _("collapsed")}
-    for ax, trace, words in zip(axes, (plain, with_prior), titles, strict=True):
+    first, second = (endings.get(trace.status, trace.status) for trace in (plain, with_prior))
+    traces = {
+        _("With no prior: {status}").format(status=first): plain,
+        _("With a prior: {status}").format(status=second): with_prior,
+    }
+    fig, panels = row(traces, (9.2, 2.6))
+    for ax, trace in panels:
         plot.mixture(trace, ax=ax)
         ax.set(xlim=(4.15, 6.05), ylim=(-0.08, 0.72))
-        ax.label_outer()
-        title(ax, words.format(status=endings.get(trace.status, trace.status)))
     return fig
 
 
@@ -82,23 +81,20 @@ def variance_posterior(x: Array, c_0: float, R_0: float) -> Figure:
 
 def prior_draws(data: Dataset, priors: dict[str, Prior], n: int = 8) -> Figure:
     """A panel for each titled prior: n components drawn from it, over the data."""
-    fig, axes = page(len(priors), 1, (9.6, 3.0), sharey=True, squeeze=False)
-    for ax, (name, prior) in zip(axes[0], priors.items(), strict=True):
+    fig, panels = row(priors, (9.6, 3.0))
+    for ax, prior in panels:
         rng = np.random.default_rng(1)
-        ax.scatter(*data.X.T, s=6, color=plot.GREY, linewidths=0)
+        ax.scatter(data.X[:, 0], data.X[:, 1], s=6, color=plot.GREY, linewidths=0)
         for Sigma in stats.invwishart.rvs(prior.nu_0, prior.W_0_inverse, n, rng):
             offset = np.linalg.cholesky(Sigma / prior.beta_0) @ rng.standard_normal(2)
             outline(ax, prior.m_0 + offset, Sigma, color=plot.COLOURS[0], linewidth=1)
         plane(ax, data, margin=0.7)
-        ax.label_outer()
-        title(ax, name)
     return fig
 
 
 def two_objectives(plain: Trace[GMM], with_prior: Trace[GMM], k: int) -> Figure:
     """Component k's narrowest width in both runs, and what MAP-EM does to each objective."""
-    fig, (left, middle, right) = page(3, 1, (9.6, 2.9))
-    fig.subplots_adjust(wspace=0.3)
+    fig, (left, middle, right) = plot.figure(3, size=(9.6, 2.9))
     for trace, name, ink in (plain, "EM", 1), (with_prior, "MAP-EM", 0):
         widths = [np.linalg.eigvalsh(step.params.Sigma[k])[0] ** 0.5 for step in trace[::2]]
         left.semilogy(widths, color=plot.COLOURS[ink], linewidth=2, label=name)
@@ -142,12 +138,12 @@ def mean_and_precision(mu: Array, lam: Array, posterior: Array, q: Array | None 
 def mean_field(Sigma: Array, means: Array, variances: Array) -> Figure:
     """A Gaussian N(0, Sigma), and a factorised one at the last of `means` (steps, 2)."""
     fig, ax = page(1, 1, (4.4, 4.4))
-    for radius, dashes in (1, "-"), (2, "--"):
-        pen: dict[str, Any] = {"ls": dashes, "linewidth": 2 / radius}
-        hidden = "_" * (radius > 1)
-        outline(ax, [0, 0], Sigma, radius, color=plot.MUTED, label=hidden + _("posterior"), **pen)
-        q = means[-1], np.diag(variances)
-        outline(ax, *q, radius, color=plot.COLOURS[0], label=hidden + _("factorised q"), **pen)
+    for name, mu, covariance, ink in [
+        (_("posterior"), np.zeros(2), Sigma, plot.MUTED),
+        (_("factorised q"), means[-1], np.diag(variances), plot.COLOURS[0]),
+    ]:
+        outline(ax, mu, covariance, color=ink, label=name)
+        outline(ax, mu, covariance, 2, color=ink, linewidth=1, ls="--")
     ax.plot(*means.T, ".-", color=plot.COLOURS[1], linewidth=1, markersize=4, label=_("q's centre"))
     ax.set(xlabel="z₁", ylabel="z₂", xlim=(-3, 3), ylim=(-3, 3), aspect="equal")
     legend(ax, "lower right")

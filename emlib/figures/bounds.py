@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.patches import Circle
 from numpy.typing import ArrayLike
 from scipy.special import entr
 
@@ -60,44 +59,38 @@ def _bound(rho: Array, share: ArrayLike) -> Array:
     return np.asarray(q @ np.log(rho) + entr(q).sum(axis=1))
 
 
-def jensen_at(rho: Array, shares: Sequence[float]) -> Figure:
-    """The chord between the ratios ρ_k / q_k for the last of `shares`, and L for all of them."""
-    q = np.array([shares[-1], 1 - shares[-1]])
-    total, log_p = rho.sum(), np.log(rho.sum())
-    bounds = _bound(rho, shares)
-    ratios = rho / q
-    fig, (left, right) = marks.page(2, 1, (8.6, 3.6), sharey=True, width_ratios=[3, 2])
-    u = np.linspace(0.2, 3.3, 200) * total
-    left.plot(u, np.log(u), color=MUTED, lw=1.5)
-    left.plot(ratios, np.log(ratios), color=BOUND, lw=1.2, gid="chord")
-    for k, ratio in enumerate(ratios):
-        name = f"ρ{'₁₂'[k]} / q{'₁₂'[k]} = {ratio:.2f}"
-        left.plot(ratio, np.log(ratio), "o", color=colour(k), ms=5 + 8 * q[k], label=name)
-    right.axhline(log_p, color=INK, lw=1.5)
-    right.plot(shares, bounds, "o", color=BOUND, alpha=0.35)
-    for ax, at in [(left, total), (right, q[0])]:
-        ax.plot([at, at], [bounds[-1], log_p], color=GAP, lw=3, gid="gap")
-        ax.plot(at, bounds[-1], "o", color=BOUND)
-    left.plot(total, log_p, "o", color=INK)
-    _label(left, _("log of the average"), (total, log_p), (0, 62))
-    _label(left, _("average of the logs"), (total, bounds[-1]), (28, -24), BOUND)
-    right.text(0.02, log_p + 0.05, "ln p(x)", color=INK, fontsize=10)
-    left.set(xlim=(0, u[-1]), ylim=(log_p - 1.3, log_p + 1.25), xlabel="u", ylabel="ln u")
-    right.set(xlim=(0, 1), xlabel="q₁")
-    marks.legend(left, "lower right")
-    chord = _("q = ({q_1:g}, {q_2:g}): the chord lies under the curve")
-    marks.title(left, chord.format(q_1=q[0], q_2=q[1]))
-    split = _("bound {bound:.3f}, gap {gap:z.3f}")
-    marks.title(right, split.format(bound=bounds[-1], gap=log_p - bounds[-1]))
-    return fig
-
-
-def jensen(rho: ArrayLike) -> Flipbook:
-    """`jensen_at` as q gives ever more to the first component, opening on equal shares."""
-    shares = [0.25, 0.35, 0.5, 0.65, 0.75, 0.85, 0.92]
+def jensen(rho: Array) -> Flipbook:
+    """The chord between the ratios ρ_k / q_k, and the bound L, as q₁ grows from page to page."""
+    shares = np.array([0.25, 0.35, 0.5, 0.65, 0.75, 0.85, 0.92])
+    total = np.sum(rho)
+    log_p, u = np.log(total), np.linspace(0.2, 3.3, 200) * total
 
     def draw(share: float) -> Figure:
-        return jensen_at(np.asarray(rho), [s for s in shares if s <= share])
+        q, so_far = np.array([share, 1 - share]), shares[shares <= share]
+        ratios, bounds = rho / q, _bound(rho, so_far)
+        fig, (left, right) = marks.page(2, 1, (8.6, 3.6), sharey=True, width_ratios=[3, 2])
+        left.plot(u, np.log(u), color=MUTED, lw=1.5)
+        left.plot(ratios, np.log(ratios), color=BOUND, lw=1.2, gid="chord")
+        for k, ratio in enumerate(ratios):
+            name = f"ρ{'₁₂'[k]} / q{'₁₂'[k]} = {ratio:.2f}"
+            left.plot(ratio, np.log(ratio), "o", color=colour(k), ms=5 + 8 * q[k], label=name)
+        right.axhline(log_p, color=INK, lw=1.5)
+        right.plot(so_far, bounds, "o", color=BOUND, alpha=0.35)
+        for ax, at in [(left, total), (right, share)]:
+            ax.plot([at, at], [bounds[-1], log_p], color=GAP, lw=3, gid="gap")
+            ax.plot(at, bounds[-1], "o", color=BOUND)
+        left.plot(total, log_p, "o", color=INK)
+        _label(left, _("log of the average"), (total, log_p), (0, 62))
+        _label(left, _("average of the logs"), (total, bounds[-1]), (28, -24), BOUND)
+        right.text(0.02, log_p + 0.05, "ln p(x)", color=INK, fontsize=10)
+        left.set(xlim=(0, u[-1]), ylim=(log_p - 1.3, log_p + 1.25), xlabel="u", ylabel="ln u")
+        right.set(xlim=(0, 1), xlabel="q₁")
+        marks.legend(left, "lower right")
+        chord = _("q = ({q_1:g}, {q_2:g}): the chord lies under the curve")
+        marks.title(left, chord.format(q_1=q[0], q_2=q[1]))
+        split = _("bound {bound:.3f}, gap {gap:z.3f}")
+        marks.title(right, split.format(bound=bounds[-1], gap=log_p - bounds[-1]))
+        return fig
 
     return flipbook(draw, shares, "q₁", start=2, still=2)
 
@@ -122,19 +115,13 @@ def one_point(rho: ArrayLike) -> Axes:
 
 def two_points() -> Axes:
     """The mixture's graph written out for two points, with the given variables shaded."""
-    places = {"z₁": (-2, 1.4), "x₁": (-2, 0), "z₂": (2, 1.4), "x₂": (2, 0)}
-    places |= {"π": (0, 1.4), "μ": (0, 0.45), "Σ": (0, -0.45)}
-    arrows = [(tail, f"x{n}") for n in "₁₂" for tail in (f"z{n}", "μ", "Σ")]
     ax = figure(size=(4.4, 2.5))[1]
-    for name, (x, y) in places.items():
-        ax.add_patch(Circle((x, y), 0.32, fc="white" if "z" in name else "#d3d6db", ec=INK))
-        ax.text(x, y, name, ha="center", va="center", fontsize=13, color=INK)
-    for names in [*arrows, ("π", "z₁"), ("π", "z₂")]:
-        tail, tip = np.array([places[name] for name in names])
-        rim = 0.34 * (tip - tail) / np.linalg.norm(tip - tail)
-        marks.arrow(ax, tail + rim, tip - rim)
-    ax.set(xlim=(-2.5, 2.5), ylim=(-0.85, 1.8), aspect="equal")
-    ax.set_axis_off()
+    pi = marks.node(ax, 0, 1.75, r"\pi", given=True)
+    mu = marks.node(ax, 0, 0.55, r"\mu", given=True)
+    Sigma = marks.node(ax, 0, -0.55, r"\Sigma", given=True)
+    for n, across in (1, -2.5), (2, 2.5):
+        z = marks.node(ax, across, 1.75, rf"\mathbf{{z}}_{n}", parents=[pi])
+        marks.node(ax, across, 0, rf"\mathbf{{x}}_{n}", parents=[z, mu, Sigma], given=True)
     return ax
 
 

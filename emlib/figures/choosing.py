@@ -13,45 +13,41 @@ from ..views import plot
 from ..views.flipbook import Flipbook, flipbook
 from . import marks
 
-Fits = Mapping[int, Trace[gmm.GMM]]  # by K
-
 
 def panels(traces: Mapping[str, Trace[gmm.GMM]], *, to_scale: bool = False) -> Figure:
     """The end of each run under its name, in a row, on shared axes."""
-    fig, axes = plot.figure(len(traces), size=(9.6, 3), sharex=True, sharey=True)
-    for ax, (name, trace) in zip(axes, traces.items(), strict=True):
+    fig, row = marks.row(traces, (9.6, 3), sharex=True)
+    for ax, trace in row:
         plot.mixture(trace, ax=ax)
-        marks.title(ax, name)
-        ax.label_outer()
         if to_scale:
             ax.set_aspect("equal")
     return fig
 
 
-def overfit_at(fits: Fits, fresh: Array, K: int) -> Figure:
-    """The fit with K components, and ln p per point on its own data and on `fresh`, up to K."""
-    fig, (left, right) = marks.page(2, 1, (8.8, 3.6))
-    X = fits[K].data.X
-    left.scatter(*fresh[:1000].T, s=5, color="#d3d6db", linewidths=0, zorder=0)
-    plot.mixture(fits[K], ax=left)
-    marks.plane(left, fits[K].data, margin=1)
+def overfit(fits: Mapping[int, Trace[gmm.GMM]], fresh: Array) -> Flipbook:
+    """A page for each K: its fit, and ln p per point on the fits' data and on `fresh`, up to K."""
     Ks = np.array(list(fits))
-    for gid, name, points, ink in [
-        ("training", _("training"), X, plot.INK),
-        ("validation", _("validation"), fresh, plot.COLOURS[4]),
-    ]:
-        ell = np.array([gmm.log_likelihood(points, fit.params) for fit in fits.values()])
-        right.plot(Ks, ell / len(points), alpha=0)  # holds the axes still from page to page
-        right.plot(Ks[Ks <= K], ell[Ks <= K] / len(points), "o-", color=ink, label=name, gid=gid)
-    right.set(xlabel=_("number of components K"), ylabel=_("log-likelihood per point"), xticks=Ks)
-    marks.legend(right, "upper left")
-    marks.title(left, _("K = {K}; the validation points are grey").format(K=K))
-    return fig
+    training = np.array([fit.objective / len(fit.data) for fit in fits.values()])
+    validation = np.array([gmm.log_likelihood(fresh, fit.params) for fit in fits.values()])
 
+    def draw(K: int) -> Figure:
+        fig, (left, right) = marks.page(2, 1, (8.8, 3.6))
+        left.scatter(*fresh[:1000].T, s=5, color="#d3d6db", linewidths=0, zorder=0)
+        plot.mixture(fits[K], ax=left)
+        marks.plane(left, fits[K].data, margin=1)
+        for name, ell, ink in [
+            (_("training"), training, plot.INK),
+            (_("validation"), validation / len(fresh), plot.COLOURS[4]),
+        ]:
+            right.plot(Ks, ell, alpha=0)  # holds the axes still from page to page
+            right.plot(Ks[Ks <= K], ell[Ks <= K], "o-", color=ink, label=name, gid=name)
+        right.set(xlabel=_("number of components K"), xticks=Ks)
+        right.set_ylabel(_("log-likelihood per point"))
+        marks.legend(right, "upper left")
+        marks.title(left, _("K = {K}; the validation points are grey").format(K=K))
+        return fig
 
-def overfit(fits: Fits, fresh: Array) -> Flipbook:
-    """`overfit_at` for each K."""
-    return flipbook(lambda K: overfit_at(fits, fresh, K), fits, "K")
+    return flipbook(draw, fits, "K")
 
 
 def peaks(grid: Array, curves: Mapping[int, Array]) -> Figure:

@@ -20,54 +20,49 @@ from . import marks
 
 def gallery(traces: Mapping[str, Trace[gmm.GMM]], close_up: bool = False) -> Figure:
     """The end of each run side by side, or with `close_up` only Iris's lower clump in each."""
-    fig, axes = plot.figure(len(traces), size=(9.6, 2.9))
-    for ax, (name, trace) in zip(axes, traces.items(), strict=True):
+    titled = {f"{name}: ℓ = {trace.objective:.1f}": trace for name, trace in traces.items()}
+    fig, panels = marks.row(titled, (9.6, 2.9), sharex=True)
+    for ax, trace in panels:
         if close_up:
             _lower_clump(ax, trace.data, trace.params)
         else:
             plot.mixture(trace.data, trace.params, ax=ax)
-        marks.title(ax, f"{name}: ℓ = {trace.objective:.1f}")
-    return fig
-
-
-def spike_at(x: Array, spiked: Callable[[float], gmm.GMM], sigma: float) -> Figure:
-    """The mixture `spiked(sigma)` over the points x (N,), and ℓ as its last component narrows."""
-    fig, (left, right) = marks.page(2, 1, (8.6, 3.3))
-    params = spiked(sigma)
-    centre = params.mu[-1, 0]
-    grid = np.union1d(np.linspace(-4, 5, 400), centre + sigma * np.linspace(-5, 5, 81))
-    for k, (pi, mu, Sigma) in enumerate(zip(params.pi, params.mu, params.Sigma, strict=True)):
-        density = pi * norm.pdf(grid, mu[0], np.sqrt(Sigma[0, 0]))
-        left.plot(grid, np.minimum(density, 1), color=plot.COLOURS[k], linewidth=2)
-    left.plot(x, 0 * x, "o", color=plot.INK, markersize=4, clip_on=False, zorder=5)
-    left.set(xlim=(-4, 5), ylim=(0, 0.5), xlabel="x", ylabel=_("weight × density"))
-
-    def mixture(s: float) -> float:
-        return gmm.log_likelihood(x, spiked(s))
-
-    def alone(s: float) -> float:
-        return float(norm.logpdf(x, centre, s).sum())
-
-    widths = np.geomspace(10, 1e-6, 200)
-    for ell, ink, name in [
-        (mixture, plot.INK, _("the mixture")),
-        (alone, plot.COLOURS[1], _("that Gaussian alone")),
-    ]:
-        right.plot(widths, [ell(s) for s in widths], color=ink, label=name, gid=name)
-        right.plot(sigma, ell(sigma), "o", color=ink)
-    right.set(xscale="log", xlim=(10, 1e-6), ylim=(-40, 0), xlabel=_("σ, shrinking →"), ylabel="ℓ")
-    right.set_xticks([1, 1e-2, 1e-4], ["1", "0.01", "0.0001"])
-    right.minorticks_off()
-    marks.legend(right, "lower right")
-    marks.title(left, f"σ = {sigma:g}")
-    marks.title(right, _("the mixture has ℓ = {ell:.1f}").format(ell=mixture(sigma)))
     return fig
 
 
 def spike(x: Array, spiked: Callable[[float], gmm.GMM]) -> Flipbook:
-    """`spike_at` for ever narrower spikes."""
-    widths = [3, 2, 1.3, 0.5, 0.1, 0.01, 1e-3, 1e-5]
-    return flipbook(lambda sigma: spike_at(x, spiked, sigma), widths, "σ", still=4)
+    """The mixture `spiked(sigma)` over the points x (N,), and ℓ, as its last component narrows."""
+    centre, widths = spiked(1).mu[-1, 0], np.geomspace(10, 1e-6, 200)
+
+    def mixture(sigma: float) -> float:
+        return gmm.log_likelihood(x, spiked(sigma))
+
+    def alone(sigma: float) -> float:
+        return float(norm.logpdf(x, centre, sigma).sum())
+
+    def draw(sigma: float) -> Figure:
+        fig, (left, right) = marks.page(2, 1, (8.6, 3.3))
+        grid = np.union1d(np.linspace(-4, 5, 400), centre + sigma * np.linspace(-5, 5, 81))
+        densities = np.exp(gmm.log_joint(grid, spiked(sigma)))
+        left.plot(grid, np.minimum(densities, 1), linewidth=2)
+        left.plot(x, 0 * x, "o", color=plot.INK, markersize=4, clip_on=False, zorder=5)
+        left.set(xlim=(-4, 5), ylim=(0, 0.5), xlabel="x", ylabel=_("weight × density"))
+        for ell, ink, name in [
+            (mixture, plot.INK, _("the mixture")),
+            (alone, plot.COLOURS[1], _("that Gaussian alone")),
+        ]:
+            right.plot(widths, [ell(s) for s in widths], color=ink, label=name, gid=name)
+            right.plot(sigma, ell(sigma), "o", color=ink)
+        right.set(xscale="log", xlim=(10, 1e-6), ylim=(-40, 0))
+        right.set(xlabel=_("σ, shrinking →"), ylabel="ℓ")
+        right.set_xticks([1, 1e-2, 1e-4], ["1", "0.01", "0.0001"])
+        right.minorticks_off()
+        marks.legend(right, "lower right")
+        marks.title(left, f"σ = {sigma:g}")
+        marks.title(right, _("the mixture has ℓ = {ell:.1f}").format(ell=mixture(sigma)))
+        return fig
+
+    return flipbook(draw, [3, 2, 1.3, 0.5, 0.1, 0.01, 1e-3, 1e-5], "σ", still=4)
 
 
 def flattening(trace: Trace[gmm.GMM], iterations: Sequence[int]) -> Figure:
@@ -139,8 +134,8 @@ def plateau(traces: Mapping[str, Trace[gmm.GMM]], tol: float) -> Figure:
 
 def underflow(e_steps: Mapping[str, Callable[[Array], Array]], x: Array) -> Figure:
     """The last component's responsibility over x (N,) by each E step, with NaN shaded."""
-    fig, axes = plot.figure(len(e_steps), size=(9.4, 2.6), sharey=True)
-    for ax, (name, e_step) in zip(axes, e_steps.items(), strict=True):
+    fig, panels = marks.row(e_steps, (9.4, 2.6))
+    for ax, e_step in panels:
         with np.errstate(all="ignore"):
             gamma = e_step(x[:, None])[:, -1]
         ax.plot(x, gamma, color=plot.COLOURS[1], linewidth=2, gid="gamma")
@@ -148,7 +143,5 @@ def underflow(e_steps: Mapping[str, Callable[[Array], Array]], x: Array) -> Figu
             lost = x[np.isnan(gamma)]
             ax.axvspan(lost.min(), lost.max(), color="#e9ebee")
             ax.text(lost.mean(), 0.5, "NaN", ha="center", color=plot.MUTED)
-        ax.set(xlabel="x", xlim=(x.min(), x.max()), ylim=(-0.05, 1.05))
-        marks.title(ax, name)
-    axes[0].set_ylabel(_("responsibility"))
+        ax.set(xlabel="x", ylabel=_("responsibility"), xlim=(x.min(), x.max()), ylim=(-0.05, 1.05))
     return fig

@@ -6,12 +6,13 @@ from itertools import product
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.patches import Circle
 
 from ..numerics import Array
 from ..text.language import _
 from ..views import plot
 from ..views.flipbook import Flipbook, flipbook
-from .marks import arrow, page, title
+from .marks import node, page, row, title
 
 
 def series_and_pairs(waits: Array, short: float) -> Figure:
@@ -21,37 +22,31 @@ def series_and_pairs(waits: Array, short: float) -> Figure:
     left.plot(np.arange(1, 61), waits[:60], "o", color=plot.INK, markersize=4)
     left.axhspan(35, short, color=plot.COLOURS[0], alpha=0.12, linewidth=0)
     left.set(xlabel=_("eruption number"), ylabel=_("wait (min)"), ylim=(35, 112))
-    title(
-        left,
-        _("The first 60 waits. Those under {short:g} minutes are in the band").format(short=short),
-    )
-    _pairs(right, _("All {count} pairs of neighbours").format(count=len(waits) - 1), waits, short)
+    words = _("The first 60 waits. Those under {short:g} minutes are in the band")
+    title(left, words.format(short=short))
+    _pairs(right, waits, short)
+    title(right, _("All {count} pairs of neighbours").format(count=len(waits) - 1))
     return fig
 
 
 def pairs(series: Mapping[str, Array], short: float) -> Figure:
     """A titled panel for each series: each wait against the one before."""
-    fig, axes = page(len(series), 1, (9.6, 3.5), sharey=True)
-    fig.subplots_adjust(wspace=0.06)
-    for ax, (name, waits) in zip(axes, series.items(), strict=True):
-        _pairs(ax, name, waits, short)
-        ax.label_outer()
+    fig, panels = row(series, (9.6, 3.5))
+    for ax, waits in panels:
+        _pairs(ax, waits, short)
     return fig
 
 
 def graphs() -> Figure:
     """A mixture and a hidden Markov model, drawn as what depends on what."""
-    fig, axes = plot.figure(2, size=(8.4, 2.1))
-    for ax, name in zip(axes, [_("A mixture"), _("A hidden Markov model")], strict=True):
+    fig, panels = row({_("A mixture"): False, _("A hidden Markov model"): True}, (8.4, 2.1))
+    for ax, chained in panels:
+        states: list[Circle] = []
         for n in range(1, 5):
-            _node(ax, n, 1, f"$z_{n}$", "white", 28)
-            _node(ax, n, 0, f"$x_{n}$", "#d9dce1", 28)
-            arrow(ax, (n, 0.77), (n, 0.23))
-            if ax is axes[1] and n < 4:
-                arrow(ax, (n + 0.22, 1), (n + 0.78, 1))
-        ax.set(xlim=(0.4, 4.6), ylim=(-0.35, 1.4))
-        ax.axis("off")
-        title(ax, name)
+            z = node(ax, 1.7 * n, 1.7, f"z_{n}", parents=states[-1:] if chained else [])
+            node(ax, 1.7 * n, 0, f"x_{n}", parents=[z], given=True)
+            states.append(z)
+        ax.set(xlim=(0.5, 8), ylim=(-0.6, 2.4))
     return fig
 
 
@@ -78,7 +73,9 @@ def lattice(b: Array, pi: Array, A: Array) -> Flipbook:
 
     def draw(i: int) -> Figure:
         name, now, state = order[i - 1]
-        known = [*order[:i], *[("β", N - 1, k) for k in (0, 1) if name == "β"]]
+        known = order[:i]
+        if name == "β":  # the last two are 1, and need no working
+            known += [("β", N - 1, 0), ("β", N - 1, 1)]
         fig, ax = page(1, 1, (7.6, 3.5))
         for n, j, k in product(range(N - 1), (0, 1), (0, 1)):
             used = (now, state) == ((n + 1, k) if name == "α" else (n, j))
@@ -88,7 +85,8 @@ def lattice(b: Array, pi: Array, A: Array) -> Flipbook:
             place = n + 0.33, j + 0.33 * (k - j)
             ax.text(*place, f"{A[j, k]:g}", ha="center", va="center", color=plot.INK, bbox=box)
         for n, k in product(range(N), (0, 1)):
-            _node(ax, n, k, f"b = {b[n, k]:g}", ("#cfe3f5", "#fbe0c4")[k], 42)
+            ax.plot(n, k, "o", markersize=42, mfc=("#cfe3f5", "#fbe0c4")[k], mec=plot.INK)
+            ax.text(n, k, f"b = {b[n, k]:g}", ha="center", va="center", color=plot.INK)
             values = {"α": alpha[n][k], "β": beta[n][k]}
             text = "   ".join(f"{s} = {v:g}" for s, v in values.items() if (s, n, k) in known)
             weight = "bold" if (n, k) == (now, state) else "normal"
@@ -107,17 +105,11 @@ def lattice(b: Array, pi: Array, A: Array) -> Flipbook:
     return flipbook(draw, range(1, len(order) + 1), caption)
 
 
-def _node(ax: Axes, x: float, y: float, text: str, fill: str, size: float) -> None:
-    ax.plot(x, y, "o", markersize=size, mfc=fill, mec=plot.INK, zorder=3)
-    ax.text(x, y, text, ha="center", va="center", color=plot.INK, zorder=4)
-
-
-def _pairs(ax: Axes, name: str, waits: Array, short: float) -> None:
+def _pairs(ax: Axes, waits: Array, short: float) -> None:
+    """Each wait against the one before, with a count of the pairs in which both are short."""
     count = ((waits[:-1] < short) & (waits[1:] < short)).sum()
     ax.fill_between([30, short], 30, short, color=plot.COLOURS[0], alpha=0.12, linewidth=0)
     ax.text(32, 32, _("pairs here: {count}").format(count=count), fontsize=9, color=plot.INK)
     ax.plot(waits[:-1], waits[1:], "o", color=plot.INK, markersize=3, alpha=0.55, mew=0)
-    ax.set(
-        xlabel=_("this wait (min)"), ylabel=_("the next wait (min)"), xlim=(30, 112), ylim=(30, 112)
-    )
-    title(ax, name)
+    ax.set(xlabel=_("this wait (min)"), ylabel=_("the next wait (min)"))
+    ax.set(xlim=(30, 112), ylim=(30, 112))

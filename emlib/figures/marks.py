@@ -1,11 +1,13 @@
 """Marks that the lessons' figures share."""
 
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeVar
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
+from matplotlib.patches import Circle
 from numpy.typing import ArrayLike
 
 from ..data.dataset import Dataset
@@ -13,6 +15,8 @@ from ..numerics import Array
 from ..views import plot
 from ..views.scene.shapes import ellipse
 from ..views.scene.stage import make_stage
+
+T = TypeVar("T")
 
 
 def page(ncols: int, nrows: int, size: tuple[float, float], **options: Any) -> tuple[Figure, Any]:
@@ -24,11 +28,36 @@ def page(ncols: int, nrows: int, size: tuple[float, float], **options: Any) -> t
     return fig, axes
 
 
-def arrow(ax: Axes, tail: ArrayLike, tip: ArrayLike, colour: str = plot.INK) -> None:
+def row(
+    named: Mapping[str, T], size: tuple[float, float], **options: Any
+) -> tuple[Figure, list[tuple[Axes, T]]]:
+    """Panels that share a y axis, one under each name, and each paired with what it is to show."""
+    fig = plot.figure(len(named), size=size, sharey=True, **options)[0]
+    for ax, name in zip(fig.axes, named, strict=True):
+        title(ax, name)
+        ax.yaxis.label.set_visible(ax is fig.axes[0])
+    return fig, list(zip(fig.axes, named.values(), strict=True))
+
+
+def arrow(ax: Axes, tail: ArrayLike, tip: ArrayLike, colour: str = plot.INK, **pen: Any) -> None:
     """An arrow between two points of the plane."""
-    pen = {"arrowstyle": "-|>", "color": colour, "linewidth": 1.8, "shrinkA": 0, "shrinkB": 0}
+    pen |= {"arrowstyle": "-|>", "color": colour, "linewidth": 1.8, "shrinkA": 0, "shrinkB": 0}
     ends: Any = np.array([tip, tail], dtype=float)
     ax.annotate("", ends[0], ends[1], arrowprops=pen, annotation_clip=False, zorder=7)
+
+
+def node(
+    ax: Axes, x: float, y: float, tex: str, parents: Sequence[Circle] = (), given: bool = False
+) -> Circle:
+    """A variable of a graphical model, shaded if it is given, with an arrow from each parent."""
+    circle = Circle((x, y), 0.4, fc="#d3d6db" if given else "white", ec=plot.INK, linewidth=1.3)
+    ax.add_patch(circle)
+    ax.text(x, y, f"${tex}$", ha="center", va="center", size=13, color=plot.INK)
+    for parent in parents:
+        arrow(ax, parent.center, circle.center, patchA=parent, patchB=circle)
+    ax.axis("scaled")
+    ax.set_axis_off()
+    return circle
 
 
 def outline(ax: Axes, mu: ArrayLike, Sigma: ArrayLike, radius: float = 1, **pen: Any) -> None:

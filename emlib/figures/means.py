@@ -6,14 +6,14 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
-from numpy.typing import ArrayLike
 
 from .. import gmm
 from ..data.dataset import Dataset
-from ..numerics import Array
+from ..numerics import Array, entropy
 from ..text.language import _
 from ..views import plot
 from ..views.flipbook import Flipbook, flipbook
+from ..views.scene.climb import Climb, Free, climb
 from . import marks
 
 BLUE = plot.COLOURS[0]
@@ -37,16 +37,12 @@ def pulls(data: Dataset, params: gmm.GMM) -> Figure:
     return fig
 
 
-def _moved(params: gmm.GMM, mean: float) -> gmm.GMM:
-    return gmm.GMM(params.pi, [mean, *params.mu[1:, 0]], params.Sigma)
-
-
 def labellings(x: Array, params: gmm.GMM, ax: Axes | None = None) -> None:
     """Q as the average over every labelling of a few points x (N,), against the first mean."""
     ax = ax or plot.figure(size=(6.2, 3.7))[1]
     rows, labels = np.arange(len(x)), list(product(range(len(params.pi)), repeat=len(x)))
     grid = params.mu[0, 0] + np.linspace(-2.5, 3.5, 121)
-    log_joints = np.array([gmm.log_joint(x, _moved(params, mean)) for mean in grid])
+    log_joints = np.array([gmm.log_joint(x, Free(params, "mu", 0).params(mean)) for mean in grid])
     complete = log_joints[:, rows, labels].sum(axis=2)  # (9.36), a column for each labelling
     chances = gmm.e_step(x, params)[rows, labels].prod(axis=1)
     Q = complete @ chances
@@ -60,28 +56,21 @@ def labellings(x: Array, params: gmm.GMM, ax: Axes | None = None) -> None:
     marks.legend(ax, "upper right")
 
 
-def _heights(x: Array, params: gmm.GMM, means: ArrayLike) -> tuple[Array, Array]:
-    """ℓ and Q at each of `means` for the first component, with gamma frozen at `params`."""
-    log_joints = np.array([gmm.log_joint(x, _moved(params, mean)) for mean in np.ravel(means)])
-    ell = np.logaddexp.reduce(log_joints, axis=2).sum(axis=1)
-    return ell, (gmm.e_step(x, params) * log_joints).sum(axis=(1, 2))
-
-
-def _step(ax: Axes, x: Array, params: gmm.GMM, grid: Array) -> None:
-    """Q, raised to touch ℓ at the current mean, and the step to its top."""
-    old, new = params.mu[0, 0], gmm.m_step(x, gmm.e_step(x, params)).mu[0, 0]
-    (ell_old, ell_new), (Q_old, Q_new) = _heights(x, params, [old, new])
-    grid, lift = np.union1d(grid, [old]), ell_old - Q_old
-    ell, Q = _heights(x, params, grid)
+def _step(ax: Axes, run: Climb, n: int, low: float, high: float) -> None:
+    """After n updates: Q, raised to touch ℓ, and the step to its top, from `low` to `high`."""
+    grid, ell, raised = run.grid, run.objective, run.bounds[n]
+    old, new = run.path[n : n + 2]
+    ell_old, ell_new = run.trace.objectives[n : n + 2]
     ax.plot(grid, ell, color=plot.INK, label="ℓ", gid="ell")
-    ax.plot(grid, Q + lift, "--", color=BLUE, linewidth=2.2, label=_("Q + constant"), gid="Q")
-    ax.plot([new, new], [Q_new + lift, ell_new], ":", color=BLUE)
+    ax.plot(grid, raised, "--", color=BLUE, linewidth=2.2, label=_("Q + constant"), gid="Q")
+    ax.plot([new, new], [raised.max(), ell_new], ":", color=BLUE)
     here, there = _("current mean, {mu:.2f}"), _("top of Q, {mu:.2f}")
     ax.plot(old, ell_old, "o", color=plot.INK, ms=8, label=here.format(mu=old))
-    ax.plot(new, Q_new + lift, "^", color=BLUE, ms=9, label=there.format(mu=new), gid="new")
+    ax.plot(new, raised.max(), "^", color=BLUE, ms=9, label=there.format(mu=new), gid="new")
     ax.plot(grid[ell.argmax()], ell.max(), "*", color=plot.COLOURS[4], ms=13, label=_("top of ℓ"))
-    margin = 0.1 * np.ptp(ell)
-    ax.set(xlim=grid[[0, -1]], ylim=(ell.min() - margin, ell.max() + margin))
+    near = (low <= grid) & (grid <= high)
+    margin = 0.1 * np.ptp(ell[near])
+    ax.set(xlim=(max(low, grid[0]), high), ylim=(ell[near].min() - margin, ell.max() + margin))
     ax.set(xlabel=_("blue mean μ"), ylabel=_("log-likelihood"))
     marks.title(ax, _("Q, raised until it touches ℓ"))
     marks.legend(ax, "best")
@@ -90,18 +79,18 @@ def _step(ax: Axes, x: Array, params: gmm.GMM, grid: Array) -> None:
 def touching(x: Array, params: gmm.GMM) -> Figure:
     """Q where it lies, below ℓ, and then raised to touch it, against the first mean."""
     fig, (left, right) = plot.figure(2, size=(9.2, 3.9))
-    old = params.mu[0, 0]
-    grid = old + np.linspace(-4.5, 1, 111)
-    ell, Q = _heights(x, params, grid)
-    left.plot(grid, ell, color=plot.INK, label="ℓ")
-    left.plot(grid, Q, "--", color=BLUE, linewidth=2.2, label="Q")
-    (ell_old,), (Q_old,) = _heights(x, params, old)
-    marks.arrow(left, [old, Q_old], [old, ell_old], plot.MUTED)
-    left.text(old - 0.1, (Q_old + ell_old) / 2, _("the constant"), ha="right", size=11)
-    left.set(xlim=grid[[0, -1]], xlabel=_("blue mean μ"), ylabel=_("log-likelihood"))
+    run, constant = climb(x, params), entropy(gmm.e_step(x, params))  # (9.74)
+    old, ell_old = run.path[0], run.trace.objectives[0]
+    low, high = old - 4.5, old + 1
+    near = (low <= run.grid) & (run.grid <= high)
+    left.plot(run.grid[near], run.objective[near], color=plot.INK, label="ℓ")
+    left.plot(run.grid[near], run.bounds[0, near] - constant, "--", color=BLUE, lw=2.2, label="Q")
+    marks.arrow(left, [old, ell_old - constant], [old, ell_old], plot.MUTED)
+    left.text(old - 0.1, ell_old - constant / 2, _("the constant"), ha="right", size=11)
+    left.set(xlim=(low, high), xlabel=_("blue mean μ"), ylabel=_("log-likelihood"))
     marks.title(left, _("Q lies below ℓ"))
     marks.legend(left, "center left")
-    _step(right, x, params, grid)
+    _step(right, run, 0, low, high)
     return fig
 
 
@@ -109,28 +98,21 @@ def expectation(x: Array, params: gmm.GMM) -> Figure:
     """`labellings`, beside the step that their average leads to."""
     fig, (left, right) = plot.figure(2, size=(9.2, 3.5))
     labellings(x, params, left)
-    low, high = left.get_xlim()
-    _step(right, x, params, np.linspace(low, high, 121))
-    return fig
-
-
-def parabola(data: Dataset, params: gmm.GMM) -> Figure:
-    """ℓ and Q against the first mean of a 1-D mixture, above the data."""
-    fig, (top, bottom) = marks.page(1, 2, (7, 5), sharex=True, height_ratios=[5, 3])
-    plot.mixture(data, params, bottom)
-    _step(top, data.X, params, np.linspace(data.X.min() - 0.5, data.X.max() + 0.5, 200))
-    top.set_xlabel("")
-    marks.legend(top, "upper right")
+    _step(right, climb(x, params), 0, *left.get_xlim())
     return fig
 
 
 def parabolas(data: Dataset, start: gmm.GMM, iterations: int) -> Flipbook:
-    """`parabola` at the start and after each update of the first mean."""
+    """ℓ and Q above the data of a 1-D mixture, before and after each update of the first mean."""
+    run = climb(data, start)
 
-    def only_the_first_mean(X: Array, gamma: Array) -> gmm.GMM:
-        return _moved(start, gmm.m_step(X, gamma).mu[0, 0])
+    def draw(n: int) -> Figure:
+        fig, (top, bottom) = marks.page(1, 2, (7, 5), sharex=True, height_ratios=[5, 3])
+        plot.mixture(data, run.trace[2 * n].params, bottom)
+        _step(top, run, n, data.X.min() - 0.5, data.X.max() + 0.5)
+        top.set_xlabel("")
+        marks.legend(top, "upper right")
+        return fig
 
-    steps = gmm.run(data, start, tol=0, max_iter=iterations, m_step=only_the_first_mean)[::2]
-    return flipbook(
-        lambda i: parabola(data, steps[i].params), range(len(steps)), _("updates so far"), still=1
-    )
+    pages = range(min(iterations + 1, run.trace.iterations))
+    return flipbook(draw, pages, _("updates so far"), still=1)

@@ -13,7 +13,7 @@ from ..gmm import GMM
 from ..numerics import Array
 from ..text.language import _
 from ..views import plot
-from .marks import legend, outline, page, title
+from .marks import legend, outline, page, row, title
 
 Mask = NDArray[np.bool_]
 BLUE, ORANGE = plot.COLOURS[:2]
@@ -22,24 +22,24 @@ BLUE, ORANGE = plot.COLOURS[:2]
 def remedies(marks: Array, X: Array) -> Figure:
     """Three ways to fit a Gaussian to X, which is `marks` (N, 2) with second marks missing."""
     holed = np.isnan(X[:, 1])
-    fig, (dropped, filled, by_em) = _three_panels()
-    _compare(dropped, _("Drop the incomplete rows"), marks, holed, X[~holed])
     flat = np.where(np.isnan(X), np.nanmean(X, axis=0), X)
-    _compare(filled, _("Fill in the mean"), marks, holed, flat)
-    filled.plot(*flat[holed].T, "o", color=ORANGE, markersize=3)
-    _compare(by_em, "EM", marks, holed, X)
-    legend(dropped, "upper left")
+    tables = {_("Drop the incomplete rows"): X[~holed], _("Fill in the mean"): flat, "EM": X}
+    fig, panels = row(tables, (9.6, 3.7))
+    for ax, table in panels:
+        _compare(ax, marks, holed, table)
+    fig.axes[1].plot(*flat[holed].T, "o", color=ORANGE, markersize=3)
+    legend(fig.axes[0], "upper left")
     return fig
 
 
 def mechanisms(marks: Array, holes: Mapping[str, Mask]) -> Figure:
-    """EM's fit for each of three choices, (N,), of the rows that lose their second mark."""
-    fig, axes = _three_panels()
-    for ax, (name, holed) in zip(axes, holes.items(), strict=True):
+    """EM's fit for each named choice, (N,), of the rows that lose their second mark."""
+    fig, panels = row(holes, (9.6, 3.7))
+    for ax, holed in panels:
         X = marks.copy()
         X[holed, 1] = np.nan
-        _compare(ax, name, marks, holed, X)
-    legend(axes[0], "upper left")
+        _compare(ax, marks, holed, X)
+    legend(fig.axes[0], "upper left")
     return fig
 
 
@@ -79,9 +79,8 @@ def two_answers(X: Array, params: GMM, known: float) -> Figure:
         density = pi * gaussian(along, mu, Sigma) / total
         right.fill_between(x, density, color=plot.COLOURS[k], alpha=0.45, linewidth=0)
     mean = missing.impute([[np.nan, known]], params)[0, 0]
-    right.axvline(
-        mean, color=plot.INK, linestyle="--", label=_("imputed: {mean:.1f}").format(mean=mean)
-    )
+    words = _("imputed: {mean:.1f}").format(mean=mean)
+    right.axvline(mean, color=plot.INK, linestyle="--", label=words)
     left.set(xlabel=_("eruption (min)"), ylabel=_("wait (min)"))
     right.set(xlabel=_("eruption (min)"), ylabel=_("density"), ylim=(0, None))
     title(left, _("All that we know is a wait of {known:g} minutes").format(known=known))
@@ -90,13 +89,7 @@ def two_answers(X: Array, params: GMM, known: float) -> Figure:
     return fig
 
 
-def _three_panels() -> tuple[Figure, list[Axes]]:
-    fig, axes = page(3, 1, (9.6, 3.7), sharey=True)
-    fig.subplots_adjust(wspace=0.06)
-    return fig, list(axes)
-
-
-def _compare(ax: Axes, name: str, marks: Array, holed: Mask, X: Array) -> None:
+def _compare(ax: Axes, marks: Array, holed: Mask, X: Array) -> None:
     """The Gaussian that fits X, over the one that fits all the marks."""
     fit = missing.fit(X, 1).params
     ax.plot(*marks[~holed].T, "o", color=plot.INK, markersize=2.5, alpha=0.7)
@@ -105,5 +98,3 @@ def _compare(ax: Axes, name: str, marks: Array, holed: Mask, X: Array) -> None:
     outline(ax, fit.mu[0], fit.Sigma[0], 2, color=BLUE, label=_("the fit"))
     outline(ax, *whole, 2, color=plot.INK, linewidth=1.2, linestyle="--", label=_("with no holes"))
     ax.set(xlabel=_("first test"), ylabel=_("second test"), xlim=(8, 84), ylim=(8, 84))
-    ax.label_outer()
-    title(ax, name)

@@ -83,26 +83,25 @@ def distances(Sigma: Array, points: Array) -> Figure:
     return fig
 
 
-def anatomy(Sigma: Array) -> Figure:
-    """The 1σ and 2σ ellipses of Sigma (2, 2), with the inner one's axes and bounding box."""
-    fig, ax = marks.page(1, 1, (6.4, 3.7))
-    _rings(ax, Sigma)
-    w, h = np.sqrt(np.diag(Sigma))
-    ax.plot([-w, w, w, -w, -w], [-h, -h, h, h, -h], color=plot.INK, linewidth=1, linestyle=":")
-    variances, directions = np.linalg.eigh(Sigma)
-    short, long = np.sqrt(variances)
-    for length, u, side in zip((short, long), directions.T, (1, 0), strict=True):
-        marks.arrow(ax, [0, 0], length * u * np.copysign(1, u[side]))
-    ax.set(xlim=(-2.5 * w, 2.5 * w), ylim=(-2.5 * h, 2.5 * h))
-    sizes = _("Σ₁₂ = {c:.1f}: half-lengths {long:.2f} and {short:.2f}, |Σ| = {det:.2f}")
-    marks.title(ax, sizes.format(c=Sigma[0, 1], long=long, short=short, det=variances.prod()))
-    return fig
-
-
 def tilting(variances: tuple[float, float], covariances: Iterable[float]) -> Flipbook:
-    """`anatomy` as the covariance changes and the variances stay."""
-    a, b = variances
-    return flipbook(lambda c: anatomy(np.array([[a, c], [c, b]])), covariances, "Σ₁₂", still=-3)
+    """A page for each covariance: the ellipses, with the inner one's axes and bounding box."""
+    w, h = np.sqrt(variances)
+
+    def draw(c: float) -> Figure:
+        Sigma = np.array([[variances[0], c], [c, variances[1]]])
+        fig, ax = marks.page(1, 1, (6.4, 3.7))
+        _rings(ax, Sigma)
+        ax.plot([-w, w, w, -w, -w], [-h, -h, h, h, -h], color=plot.INK, linewidth=1, linestyle=":")
+        eigenvalues, directions = np.linalg.eigh(Sigma)
+        short, long = np.sqrt(eigenvalues)
+        for length, u, side in zip((short, long), directions.T, (1, 0), strict=True):
+            marks.arrow(ax, [0, 0], length * u * np.copysign(1, u[side]))  # up, or to the right
+        ax.set(xlim=(-2.5 * w, 2.5 * w), ylim=(-2.5 * h, 2.5 * h))
+        sizes = _("Σ₁₂ = {c:.1f}: half-lengths {long:.2f} and {short:.2f}, |Σ| = {det:.2f}")
+        marks.title(ax, sizes.format(c=c, long=long, short=short, det=eigenvalues.prod()))
+        return fig
+
+    return flipbook(draw, covariances, "Σ₁₂", still=-3)
 
 
 def sampling(X: Array, labels: NDArray[np.intp], params: gmm.GMM, like: Dataset) -> Flipbook:
@@ -125,32 +124,21 @@ def sampling(X: Array, labels: NDArray[np.intp], params: gmm.GMM, like: Dataset)
     return flipbook(draw, [*counts, len(X)], _("points drawn"))
 
 
-def _graph(ax: Axes, names: str) -> None:
-    """A label and a point for each of `names`, between the parameters that they all share."""
-    pi, gaussians = (0, 3.3), (0, -1.5)
-    for (x, y), name, rise in ((pi, r"$\pi$", 0.3), (gaussians, r"$\mu, \Sigma$", -0.35)):
-        ax.plot(x, y, "o", color=plot.INK, markersize=6, zorder=8)
-        ax.text(x, y + rise, name, ha="center", va="center", size=14)
-    for i, n in enumerate(names):
-        across = 1.6 * (i - len(names) // 2)
-        label, point = (across, 1.8), (across, 0)
-        for place, letter, fill in ((label, "z", "white"), (point, "x", "#c9ced6")):
-            ax.add_patch(Circle(place, 0.4, facecolor=fill, edgecolor=plot.INK, linewidth=1.5))
-            ax.annotate(rf"$\mathbf{{{letter}}}_{n}$", place, ha="center", va="center", size=14)
-        for tail, tip, gap in ((pi, label, 0), (label, point, 0.4), (gaussians, point, 0)):
-            way = np.subtract(tip, tail) / np.linalg.norm(np.subtract(tip, tail))
-            marks.arrow(ax, tail + gap * way, tip - 0.42 * way)
-    ax.set(xlim=(-2.4, 2.4), ylim=(-2.2, 3.9), aspect="equal")
-    ax.set_axis_off()
-
-
 def graph() -> Figure:
     """The mixture as a directed graph: written out for three points, and with a plate."""
-    fig, (full, short) = plot.figure(2, size=(7.4, 3.6))
-    _graph(full, "123")
-    marks.title(full, _("Three points"))
-    _graph(short, "n")
-    marks.title(short, _("N points, for short"))
+    fig, panels = marks.row({_("Three points"): "123", _("N points, for short"): "n"}, (7.4, 3.6))
+    for ax, subscripts in panels:
+        pi, gaussians = Circle((0, 3.3), 0.09), Circle((0, -1.5), 0.09)
+        for dot in pi, gaussians:
+            ax.add_patch(dot).set_color(plot.INK)
+        ax.text(0, 3.6, r"$\pi$", ha="center", va="center", size=14)
+        ax.text(0, -1.85, r"$\mu, \Sigma$", ha="center", va="center", size=14)
+        for i, n in enumerate(subscripts):
+            across = 1.6 * (i - len(subscripts) // 2)
+            z = marks.node(ax, across, 1.8, rf"\mathbf{{z}}_{n}", parents=[pi])
+            marks.node(ax, across, 0, rf"\mathbf{{x}}_{n}", parents=[z, gaussians], given=True)
+        ax.set(xlim=(-2.4, 2.4), ylim=(-2.2, 3.9))
+    short = fig.axes[1]
     short.add_patch(Rectangle((-0.9, -0.8), 1.8, 3.4, fill=False, edgecolor=plot.MUTED))
     short.text(0.8, -0.72, "$N$", ha="right", va="bottom", size=13)
     notes = _("weights"), _("label: latent"), _("point: observed"), _("means, covariances")
@@ -160,29 +148,28 @@ def graph() -> Figure:
     return fig
 
 
-def shares_at(params: gmm.GMM, x: float, grid: Array) -> Figure:
-    """A 1-D mixture's weighted densities above its responsibilities, both marked at x."""
-    fig, (top, bottom) = marks.page(1, 2, (7, 4.4), sharex=True, height_ratios=[3, 2])
-    products, gamma = np.exp(gmm.log_joint(grid, params)), gmm.e_step(grid, params)
-    product_here, gamma_here = np.exp(gmm.log_joint([x], params)), gmm.e_step([x], params)
-    panels = (top, products, product_here, ".3g"), (bottom, gamma, gamma_here, ".3f")
-    for ax, curves, here, digits in panels:
-        ax.axvline(x, color=plot.GREY, linewidth=1)
-        for k, value in enumerate(here[0]):
-            label = _("component {k}: {value}").format(k=k, value=format(value, digits))
-            ax.plot(grid, curves[:, k], color=plot.COLOURS[k], label=label)
-            ax.plot(x, value, "o", color=plot.COLOURS[k], markeredgecolor="white", gid="here")
-    marks.legend(top, "upper right")
-    marks.legend(bottom, "center right")
-    top.set(ylabel=_("weight × density"))
-    bottom.set(xlabel="x", ylabel=_("responsibility γ"), xlim=(grid[0], grid[-1]))
-    return fig
-
-
 def sharing(params: gmm.GMM, places: Array) -> Flipbook:
-    """`shares_at` for each of `places`, which rise. It opens at the last."""
-    grid = np.linspace(places[0] - 0.5, places[-1] + 5, 300)  # with room for the legends
-    return flipbook(lambda x: shares_at(params, x, grid), places, "x", start=-1, still=0)
+    """A 1-D mixture's weighted densities above its responsibilities, marked at each of `places`."""
+    grid = np.linspace(min(places) - 0.5, max(places) + 5, 300)  # with room for the legends
+
+    def draw(x: float) -> Figure:
+        fig, (top, bottom) = marks.page(1, 2, (7, 4.4), sharex=True, height_ratios=[3, 2])
+        products, gamma = np.exp(gmm.log_joint(grid, params)), gmm.e_step(grid, params)
+        product_here, gamma_here = np.exp(gmm.log_joint([x], params)), gmm.e_step([x], params)
+        panels = (top, products, product_here, ".3g"), (bottom, gamma, gamma_here, ".3f")
+        for ax, curves, here, digits in panels:
+            ax.axvline(x, color=plot.GREY, linewidth=1)
+            for k, value in enumerate(here[0]):
+                label = _("component {k}: {value}").format(k=k, value=format(value, digits))
+                ax.plot(grid, curves[:, k], color=plot.COLOURS[k], label=label)
+                ax.plot(x, value, "o", color=plot.COLOURS[k], markeredgecolor="white", gid="here")
+        marks.legend(top, "upper right")
+        marks.legend(bottom, "center right")
+        top.set(ylabel=_("weight × density"))
+        bottom.set(xlabel="x", ylabel=_("responsibility γ"), xlim=(grid[0], grid[-1]))
+        return fig
+
+    return flipbook(draw, places, "x", start=-1, still=0)
 
 
 def landscapes(curves: Mapping[str, Callable[[float], float]], low: float, high: float) -> Figure:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 from matplotlib.figure import Figure
+from scipy.optimize import linear_sum_assignment
 
 from .. import gmm
 from ..data.dataset import Dataset
@@ -84,24 +85,21 @@ def refits(trace: Trace[gmm.GMM], fits: Sequence[Sequence[gmm.GMM | None]]) -> F
 
 def _matching_order(trace: Trace[gmm.GMM], params: gmm.GMM) -> list[int]:
     """A refit's components, ordered so that each gets the colour of the cluster that it shares."""
-    shared = trace.gamma.T @ gmm.e_step(trace.data, params)  # rows in common, (K, refit's K)
-    order: list[int] = []
-    spare = list(range(len(params.pi)))
-    for rows in shared[: len(spare)]:
-        order.append(spare.pop(rows[spare].argmax()))
-    return order + spare
+    K = len(params.pi)
+    shared = trace.gamma.T @ gmm.e_step(trace.data, params)  # rows in common, (fit's K, refit's K)
+    matched = list(linear_sum_assignment(shared[:K], maximize=True)[1])
+    return matched + [k for k in range(K) if k not in matched]
 
 
 def real_and_simulated(trace: Trace[gmm.GMM], simulated: Array) -> Figure:
     """The data beside points (N, D) drawn from their fit, on the same axes."""
-    fig, axes = plot.figure(2, sharex=True, sharey=True)
     both = {_("The data"): trace.data, _("Drawn from the fit"): replace(trace.data, X=simulated)}
+    fig, panels = marks.row(both, (9.2, 3.3), sharex=True)
     limits = []
-    for ax, (title, data) in zip(axes, both.items(), strict=True):
+    for ax, data in panels:
         plot.points(data, ax=ax)
         ax.set_aspect("auto")
-        marks.title(ax, title)
         limits.append([ax.get_xlim(), ax.get_ylim()])
     low, high = np.min(limits, axis=(0, 2)), np.max(limits, axis=(0, 2))
-    axes[0].set(xlim=(low[0], high[0]), ylim=(low[1], high[1]))
+    fig.axes[0].set(xlim=(low[0], high[0]), ylim=(low[1], high[1]))
     return _signed(fig, trace.data)

@@ -34,8 +34,7 @@ def lifetimes(t: Array, end: float) -> Figure:
 
 def three_problems(heads: Array, table: Array, tones: Array) -> Figure:
     """The data alone."""
-    fig, axes = page(3, 1, (9.6, 2.8))
-    fig.subplots_adjust(wspace=0.3)
+    fig, axes = plot.figure(3, size=(9.6, 2.8))
     coins(axes[0], heads)
     poissons(axes[1], table)
     lines(axes[2], tones)

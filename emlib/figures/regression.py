@@ -10,7 +10,7 @@ from ..numerics import Array
 from ..text.language import _
 from ..views import plot
 from ..views.flipbook import Flipbook, flipbook
-from .marks import page, title
+from .marks import page, row, title
 
 Posterior = Callable[[float, float], tuple[Array, Array]]  # α, β -> mean (M,), covariance (M, M)
 Basis = Callable[[Array], Array]  # places (N,) -> Φ (N, M)
@@ -24,15 +24,14 @@ def fits(
     truth: Callable[[Array], Array] | None = None,
 ) -> Figure:
     """A titled panel for each (α, β): the curve that it makes of the readings, and the true one."""
-    fig, axes = plot.figure(len(settings), size=(9.6, 3.3), sharey=True, squeeze=False)
+    titled = {f"{name}\nα = {a:g}, β = {b:g}": (a, b) for name, (a, b) in settings.items()}
+    fig, panels = row(titled, (9.6, 3.3))
     Phi, fine = basis(x), np.linspace(x.min(), x.max(), 200)
-    for ax, (name, (alpha, beta)) in zip(axes[0], settings.items(), strict=True):
+    for ax, (alpha, beta) in panels:
         S = np.linalg.inv(alpha * np.eye(Phi.shape[1]) + beta * Phi.T @ Phi).astype(float)  # (3.54)
         _curve(ax, x, t, basis, beta * S @ Phi.T @ t, S, beta)
         if truth:
             ax.plot(fine, truth(fine), "--", color=plot.COLOURS[4], linewidth=1.3, gid="truth")
-        title(ax, f"{name}\nα = {alpha:g}, β = {beta:g}")
-        ax.label_outer()
     return fig
 
 

@@ -7,9 +7,9 @@ from matplotlib.figure import Figure
 from scipy import stats
 from scipy.special import digamma
 
+from .. import gmm
 from ..bayes.posterior import Posterior
 from ..bayes.priors import Prior
-from ..density import gaussian
 from ..numerics import Array
 from ..runs.trace import Trace
 from ..text.language import _
@@ -23,8 +23,7 @@ DRAWS = 25
 
 def before_and_after(trace: Trace[Posterior]) -> Figure:
     """The start of a run beside its end."""
-    fig, (left, right) = page(2, 1, (9.2, 3.4), sharey=True)
-    fig.subplots_adjust(wspace=0.08)
+    fig, (left, right) = plot.figure(2, size=(9.2, 3.4), sharey=True)
     title(plot.mixture(trace[0], ax=left), _("The start"))
     title(plot.mixture(trace, ax=right), _("After {n} iterations").format(n=trace.iterations))
     right.label_outer()
@@ -49,12 +48,11 @@ def beliefs(x: Array, q: Posterior, prior: Prior) -> Figure:
 
 def averaged_logarithm(q: Posterior, prior: Prior, components: Sequence[int]) -> Figure:
     """ln π_k N(x | μ_k, 1/λ_k): for draws from q, averaged over q, and at q's average θ."""
-    fig, axes = page(len(components), 1, (9.2, 3.3), sharey=True, squeeze=False)
-    fig.subplots_adjust(wspace=0.08)
+    fig, axes = plot.figure(len(components), size=(9.2, 3.3), sharey=True, squeeze=False)
     for ax, k in zip(axes[0], components, strict=True):
         grid = q.m[k, 0] + np.linspace(-3.5, 3.5, 201)
         averaged = log_rho(grid, q)[:, k]
-        plugged = np.log(q.pi[k] * gaussian(grid, q.m[k], q.Sigma[k]))
+        plugged = gmm.log_joint(grid, gmm.GMM(q.pi, q.mu, q.Sigma))[:, k]
         ax.plot(grid, _drawn(grid, q)[k], color=colour(k), linewidth=0.7, alpha=0.3)
         ax.plot(grid, plugged, color=plot.INK, ls="--", label=_("at the average parameters"))
         ax.plot(grid, averaged, color=colour(k), linewidth=3, label=_("the average, ln ρ"))
@@ -69,8 +67,7 @@ def averaged_logarithm(q: Posterior, prior: Prior, components: Sequence[int]) ->
 
 def fading(trace: Trace[Posterior]) -> Figure:
     """What a count is worth in the E step, and each component's count along a run."""
-    fig, (left, right) = page(2, 1, (9.2, 3.3))
-    fig.subplots_adjust(right=0.92)
+    fig, (left, right) = plot.figure(2, size=(9.2, 3.3))
     alpha = np.linspace(0.01, 3, 300)
     left.plot(alpha, alpha, color=plot.MUTED, ls="--", label="α")
     left.plot(alpha, np.exp(digamma(alpha)), color=plot.INK, lw=2, label="exp ψ(α)")
@@ -78,7 +75,7 @@ def fading(trace: Trace[Posterior]) -> Figure:
     left.set(xlabel="α", xlim=(0, 3))
     title(left, _("The count that the E step uses"))
     legend(left, "upper left")
-    counts = np.array([step.gamma.sum(axis=0) for step in trace if step.gamma is not None])[::2]
+    counts = np.array([step.gamma for step in trace[1::2]]).sum(axis=1)  # after each E step
     for k, N_k in enumerate(counts.T):
         right.semilogy(range(1, len(N_k) + 1), N_k, color=colour(k), linewidth=2, label=str(k))
     right.set(xlabel=_("iteration"), ylabel=_("points (log scale)"), ylim=(0.1, 300))
@@ -95,7 +92,7 @@ def predictive(
     """The predictive density from the points x (N,), against the expected components' mixture."""
     fig, axes = page(2, 1, (9.2, 3.0))
     grid = np.linspace(*limits, 400)
-    plugged = sum(pi * gaussian(grid, *p) for pi, *p in zip(q.pi, q.mu, q.Sigma, strict=True))
+    plugged = np.exp(gmm.log_joint(grid, gmm.GMM(q.pi, q.mu, q.Sigma))).sum(axis=1)
     averaged = np.exp(log_predictive(grid, q))
     for ax in axes:
         ax.plot(grid, plugged, color=plot.COLOURS[1], ls="--", label=_("plug-in"))

@@ -145,26 +145,26 @@ def sliding_on_Q(N_k: Array) -> Flipbook:
     return flipbook(lambda p: slopes_at(np.eye(2), p, N_k), places, _("first weight"), still=top)
 
 
-def update(trace: Trace[gmm.GMM], i: int) -> Figure:
-    """Update i, from 1, of a run that moves only the weights: on Q, and on ℓ with the path."""
-    fig, (left, right) = marks.page(2, 1, (8.4, 3.8))
-    fig.subplots_adjust(left=0.02, bottom=0.02, wspace=0.05)
-    path, mesh = np.array([step.params.pi for step in trace[: 2 * i + 1 : 2]]), _mesh()
-    N_k = gmm.e_step(trace.data, trace[2 * i - 2].params).sum(axis=0)
-    _contours(left, mesh, np.log(mesh) @ N_k)
-    _contours(right, mesh, _ell(trace.data, trace.params, mesh))
-    right.plot(*(path @ CORNERS).T, ".-", color=plot.INK, linewidth=1, zorder=5)
-    for ax in (left, right):
-        _spot(ax, path[-2], "o", _("before"))
-        _spot(ax, path[-1], "^", _("after"), plot.COLOURS[4])
-    marks.legend(left, "upper left")
-    marks.title(left, _("Q for update {i}").format(i=i))
-    weights = ", ".join(f"{weight:.2f}" for weight in path[-1])
-    marks.title(right, _("ℓ; weights now {weights}").format(weights=weights))
-    return fig
-
-
 def walk(trace: Trace[gmm.GMM], iterations: int) -> Flipbook:
-    """`update` for the first iterations of a run."""
+    """The first updates of a run that moves only the weights: on Q, and on ℓ with the path."""
+    path, mesh = np.array([step.params.pi for step in trace[::2]]), _mesh()
+    ell = _ell(trace.data, trace.params, mesh)
+
+    def draw(i: int) -> Figure:
+        fig, (left, right) = marks.page(2, 1, (8.4, 3.8))
+        fig.subplots_adjust(left=0.02, bottom=0.02, wspace=0.05)
+        N_k = gmm.e_step(trace.data, trace[2 * i - 2].params).sum(axis=0)
+        _contours(left, mesh, np.log(mesh) @ N_k)
+        _contours(right, mesh, ell)
+        right.plot(*(path[: i + 1] @ CORNERS).T, ".-", color=plot.INK, linewidth=1, zorder=5)
+        for ax in (left, right):
+            _spot(ax, path[i - 1], "o", _("before"))
+            _spot(ax, path[i], "^", _("after"), plot.COLOURS[4])
+        marks.legend(left, "upper left")
+        marks.title(left, _("Q for update {i}").format(i=i))
+        weights = ", ".join(f"{weight:.2f}" for weight in path[i])
+        marks.title(right, _("ℓ; weights now {weights}").format(weights=weights))
+        return fig
+
     shown = range(1, min(iterations, trace.iterations) + 1)
-    return flipbook(lambda i: update(trace, i), shown, _("update"), still=len(shown) // 3)
+    return flipbook(draw, shown, _("update"), still=len(shown) // 3)

@@ -37,7 +37,7 @@ def test_draws_from_a_firm_prior_all_lie_on_its_ellipse():
 
 def test_the_factorised_q_is_drawn_at_the_last_mean():
     fig = bayes.mean_field(np.eye(2), np.array([[2.0, 2], [1, 0]]), np.array([0.25, 0.25]))
-    assert_allclose(np.hypot(*(fig.axes[0].lines[1].get_xydata() - [1, 0]).T), 0.5)
+    assert_allclose(np.hypot(*(fig.axes[0].lines[2].get_xydata() - [1, 0]).T), 0.5)
 
 
 def test_the_counts_add_up_to_n_at_every_iteration():

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from artists import page
 
 import emlib
 from emlib.figures import bounds
@@ -25,7 +26,7 @@ def test_a_path_is_drawn_on_the_log_likelihood():
 
 
 def test_jensens_gap_runs_from_the_chord_to_the_logarithm_and_is_the_divergence():
-    ax = bounds.jensen_at(np.array([0.06, 0.02]), [0.25, 0.5]).axes[0]
+    ax = page(bounds.jensen, np.array([0.06, 0.02]), at=0.5).axes[0]
     lines = {line.get_gid(): line.get_xydata() for line in ax.lines}
     np.testing.assert_allclose(lines["gap"], [lines["chord"].mean(axis=0), [0.08, np.log(0.08)]])
     assert np.ptp(lines["gap"][:, 1]) == pytest.approx(np.log(4 / 3) / 2)

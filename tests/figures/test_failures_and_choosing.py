@@ -1,5 +1,5 @@
 import numpy as np
-from artists import drawn
+from artists import drawn, page
 
 import emlib
 from emlib.figures import failures
@@ -9,7 +9,7 @@ def test_the_spike_lifts_a_mixture_and_sinks_one_gaussian():
     def spiked(sigma):
         return emlib.GMM([0.5, 0.5], [0, 3], [1, sigma**2])
 
-    ax = failures.spike_at(np.array([-1.0, 0, 3]), spiked, 0.1).axes[1]
+    ax = page(failures.spike, np.array([-1.0, 0, 3]), spiked, at=0.1).axes[1]
     sigma, ell = drawn(ax, "the mixture")[-20:].T
     np.testing.assert_allclose(np.diff(ell), -np.diff(np.log(sigma)), rtol=1e-3)
     assert drawn(ax, "that Gaussian alone")[-1, 1] < -1e9

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from artists import drawn
+from artists import drawn, page
 
 import emlib
 from emlib.figures import means
@@ -17,7 +17,7 @@ def test_each_arrow_ends_where_its_springs_balance():
 @pytest.mark.parametrize("mean", [5.0, 3.9, 1.7])
 def test_the_parabola_touches_the_curve_from_below_and_its_top_is_marked(mean):
     params = emlib.GMM([0.5, 0.5], [mean, 4.9], [1, 1])
-    top = means.parabola(emlib.load_iris("petal_length"), params).axes[0]
+    top = page(means.parabolas, emlib.load_iris("petal_length"), params, 1, at=0).axes[0]
     lines = {line.get_gid(): line.get_xydata() for line in top.lines}
     (grid, ell), Q = lines["ell"].T, lines["Q"][:, 1]
     assert (ell - Q).min() == pytest.approx(0, abs=1e-9)

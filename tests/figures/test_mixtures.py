@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from artists import page
 
 import emlib
 from emlib.figures import mixtures
@@ -18,7 +19,7 @@ def test_each_fit_is_titled_with_its_own_log_likelihood():
 @pytest.mark.parametrize("covariance", [0, 1.2, -1.8])
 def test_the_ellipses_lie_at_one_and_two_sigma_and_the_arrows_are_the_axes(covariance):
     Sigma = np.array([[4, covariance], [covariance, 1]])
-    (ax,) = mixtures.anatomy(Sigma).axes
+    (ax,) = page(mixtures.tilting, (4, 1), [covariance], at=covariance).axes
     for radius, ring in zip((1, 2), drawn(ax, "ellipse"), strict=True):
         assert np.allclose((ring @ np.linalg.inv(Sigma) * ring).sum(axis=1), radius**2)
     tips = np.array([arrow.xy for arrow in ax.texts])
@@ -28,7 +29,7 @@ def test_the_ellipses_lie_at_one_and_two_sigma_and_the_arrows_are_the_axes(covar
 
 def test_the_marked_values_are_those_worked_by_hand():
     toy = emlib.GMM([0.6, 0.4], [0, 3], [1, 4])
-    top, bottom = mixtures.shares_at(toy, 1, np.linspace(-5, 8)).axes
+    top, bottom = page(mixtures.sharing, toy, np.arange(-5, 8), at=1).axes
     assert np.allclose(np.vstack(drawn(top, "here")), [[1, 0.145], [1, 0.048]], atol=5e-4)
     assert np.allclose(np.vstack(drawn(bottom, "here")), [[1, 0.75], [1, 0.25]])
 

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from artists import drawn, lines
+from artists import drawn, lines, page
 
 import emlib
 from emlib.figures import weights
@@ -29,7 +29,7 @@ def test_the_marked_top_is_where_em_ends(trace):
 
 
 def test_an_update_lands_inside_the_highest_contour_of_its_Q(trace):
-    on_Q = weights.update(trace, 1).axes[0]
+    on_Q = page(weights.walk, trace, 1, at=1).axes[0]
     summit = on_Q.collections[0].get_paths()[-1]
     assert summit.contains_point(drawn(on_Q, "after")[0])
     assert not summit.contains_point(drawn(on_Q, "before")[0])
