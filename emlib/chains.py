@@ -66,9 +66,9 @@ def scaled_alpha_and_beta(first: Array, A: Array, emission: Array) -> tuple[Arra
     def in_order(values: Array) -> Array:
         return values.transpose(1, 2, 0).reshape(K, -1)[:, :moves]
 
-    return np.column_stack([first, in_order(alpha[1:])]), np.column_stack(
-        [in_order(beta[:-1]), last]
-    )
+    alpha = np.column_stack([first, in_order(alpha[1:])])
+    beta = np.column_stack([in_order(beta[:-1]), last])
+    return alpha, beta
 
 
 def _across_blocks(A: Array, by_step: Array) -> Array:

@@ -3,10 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .data.checks import as_covariances, as_finite
+from .data.checks import as_gaussian
 from .data.dataset import Data, as_dataset
 from .numerics import Array, log_gaussians
-from .text.language import _
 
 
 def log_gaussian(X: Data, mu: ArrayLike, Sigma: ArrayLike) -> Array:
@@ -14,12 +13,8 @@ def log_gaussian(X: Data, mu: ArrayLike, Sigma: ArrayLike) -> Array:
 
     Where D = 1, mu and the variance Sigma may be plain numbers.
     """
-    mean, spread = np.atleast_1d(as_finite(mu, "mu")), np.atleast_2d(as_finite(Sigma, "Sigma"))
-    D = len(mean)
-    if mean.shape != (D,) or spread.shape != (D, D):
-        problem = _("One Gaussian has mu (D,) and Sigma (D, D), not {mu} and {Sigma}.")
-        raise ValueError(problem.format(mu=mean.shape, Sigma=spread.shape))
-    return log_gaussians(as_dataset(X, D).X, mean[None], as_covariances(spread[None], 1, D))[:, 0]
+    mu, Sigma = as_gaussian(mu, Sigma, ("mu", "Sigma"))
+    return log_gaussians(as_dataset(X, len(mu)).X, mu[None], Sigma[None])[:, 0]
 
 
 def gaussian(X: Data, mu: ArrayLike, Sigma: ArrayLike) -> Array:

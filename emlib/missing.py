@@ -97,9 +97,8 @@ def posterior(X: Data, params: GMM) -> tuple[Expectations, Array]:
 
     K, D = params.mu.shape
     C = np.zeros((K, D * D))
-    for (rows, _m, patterns, pattern_of), covariance in zip(
-        batches(data), covariances, strict=True
-    ):
+    for batch, covariance in zip(batches(data), covariances, strict=True):
+        rows, _holes, patterns, pattern_of = batch
         if len(patterns) == D:  # rows with nothing observed take no part in the M step
             continue
         entries = (D * patterns[:, None] + patterns).ravel()  # each one's place in a D × D matrix

@@ -94,7 +94,7 @@ def test_impute_leaves_the_known_values_exactly_and_takes_a_single_row():
 
 
 @pytest.mark.parametrize(
-    ("b", "words"), [(np.nan, "'b' is empty"), (7, "'b' holds only the value 7")]
+    ("b", "words"), [(np.nan, "'b' is empty"), (7, r"'b' is constant \(always 7")]
 )
 def test_a_column_with_nothing_to_fit_is_refused_by_name(b, words):
     with pytest.raises(ValueError, match=words):

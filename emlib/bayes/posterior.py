@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..data.checks import as_covariances, as_finite, as_means
+from ..data.checks import as_covariances, as_finite, as_means, check_shape
 from ..gmm import GMM
 from ..numerics import Array
 from ..runs.parameters import Names, Parameters
@@ -88,9 +88,7 @@ def kl_from_prior(q: Posterior, prior: Prior) -> float:
 
 def _above(floor: int, values: ArrayLike, name: str, K: int) -> Array:
     array = as_finite(values, name)
-    if array.shape != (K,):
-        problem = _("{name} must have shape (K,) with K = {K}, not {shape}.")
-        raise ValueError(problem.format(name=name, K=K, shape=array.shape))
+    check_shape(array, name, "(K,)", (K,))
     if array.min() <= floor:
         problem = _("{name}[{k}] is {value:g}; it must be above {floor}.")
         raise ValueError(

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..data.checks import as_covariances, as_finite
+from ..data.checks import as_finite, as_gaussian
 from ..numerics import Array
 from ..text.display import numbers, text_table
 from ..text.language import _
@@ -27,19 +27,11 @@ class Prior:
     W_0_inverse: Array  # (D, D) their scatter
 
     def __post_init__(self) -> None:
-        m_0 = np.array(as_finite(self.m_0, "m_0"), ndmin=1)
-        if m_0.ndim != 1 or m_0.size == 0:
-            raise ValueError(_("m_0 must have shape (D,), not {shape}.").format(shape=m_0.shape))
-        D = len(m_0)
-        scatter = np.atleast_2d(as_finite(self.W_0_inverse, "W_0_inverse"))
-        if scatter.shape != (D, D):
-            problem = _("W_0_inverse must have shape (D, D) = {wanted}, not {shape}.")
-            raise ValueError(problem.format(wanted=(D, D), shape=scatter.shape))
-        scatter = as_covariances(scatter[None], 1, D, "W_0_inverse", stacked=False)[0]
+        m_0, scatter = as_gaussian(self.m_0, self.W_0_inverse, ("m_0", "W_0_inverse"))
         for name, array in ("m_0", m_0), ("W_0_inverse", scatter):
             array.flags.writeable = False
             object.__setattr__(self, name, array)
-        for name, floor in ("alpha_0", 0), ("beta_0", 0), ("nu_0", D - 1):
+        for name, floor in ("alpha_0", 0), ("beta_0", 0), ("nu_0", len(m_0) - 1):
             value = as_finite(getattr(self, name), name)
             smallest = 1e-300 if name == "beta_0" else SMALLEST
             if value.ndim or not floor + smallest <= value <= LARGEST:

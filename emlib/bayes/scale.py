@@ -1,7 +1,6 @@
 """The scale of the default priors: how wide the groups in the data are, and how far apart."""
 
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
@@ -17,16 +16,12 @@ SAMPLE = 2000  # rows
 GUESSES = 3  # for each number of groups
 
 
-class Scale(NamedTuple):
-    """Groups with the covariance S, whose means lie about m as if drawn from N(m, S / β)."""
+def scale_of_groups(data: Dataset, Ks: range) -> tuple[Array, Array, float]:
+    """m (D,), S (D, D) and β: groups have the covariance S, and means that lie as N(m, S / β).
 
-    m: Array  # (D,)
-    S: Array  # (D, D)
-    beta: float
-
-
-def scale_of_groups(data: Dataset, Ks: range) -> Scale:
-    """From a quick fit of Gaussians that share one covariance. BIC picks their number among Ks."""
+    These come from a quick fit of Gaussians that share one covariance. BIC picks their number
+    among Ks.
+    """
     X, D = data.X, len(data.columns)
     check_entries(1, D)
     constant = np.flatnonzero(X.std(axis=0) <= data.rounding_error + 1e-140)
@@ -42,7 +37,7 @@ def scale_of_groups(data: Dataset, Ks: range) -> Scale:
     mu, S = _means_and_covariance(sample.tobytes(), tuple(floor), Ks)
     m = X.mean(axis=0)
     apart = mahalanobis(mu, m[None], S[None]).mean()
-    return Scale(m, S, D / max(apart, 1e-10))
+    return m, S, D / max(apart, 1e-10)
 
 
 @lru_cache(8)  # every step and objective asks for the default prior again, if it is given none

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..numerics import Array
+from ..numerics import EPSILON, Array
 from ..text.language import N_, _
 
 # What `as_choice` is asked to choose, for translators.
@@ -57,6 +57,15 @@ def as_finite(values: ArrayLike, name: str) -> Array:
         problem = _("{name}{index} is {value}; it must be a finite number.")
         raise ValueError(problem.format(name=name, index=index or "", value=array[*index]))
     return array
+
+
+def check_shape(array: Array, name: str, symbols: str, wanted: tuple[int, ...]) -> None:
+    """Raise unless `array` has the shape `wanted`, which `symbols` writes as, say, "(K, D)"."""
+    if array.shape != wanted:
+        problem = _("{name} must have shape {symbols} = {wanted}, not {shape}.")
+        raise ValueError(
+            problem.format(name=name, symbols=symbols, wanted=wanted, shape=array.shape)
+        )
 
 
 def as_count(value: Any, name: str, least: int = 1) -> int:
@@ -121,9 +130,7 @@ def as_weights(values: ArrayLike, name: str = "pi") -> Array:
 def as_transitions(values: ArrayLike, K: int) -> Array:
     """A transition matrix, (K, K): each row a probability distribution over the next state."""
     A = as_finite(values, "A")
-    if A.shape != (K, K):
-        problem = _("A must have shape (K, K) = {wanted}, not {shape}.")
-        raise ValueError(problem.format(wanted=(K, K), shape=A.shape))
+    check_shape(A, "A", "(K, K)", (K, K))
     return np.array([as_weights(row, f"A[{j}]") for j, row in enumerate(A)])
 
 
@@ -138,17 +145,26 @@ def as_means(values: ArrayLike, K: int | None = None, name: str = "mu") -> Array
     return mu
 
 
-def as_covariances(
-    values: ArrayLike, K: int, D: int, name: str = "Sigma", stacked: bool = True
-) -> Array:
+def as_covariances(values: ArrayLike, K: int, D: int, name: str = "Sigma") -> Array:
     """Symmetric positive definite matrices, (K, D, D). Shape (K,) will do where D = 1."""
     Sigma = as_finite(values, name)
     if D == 1 and Sigma.shape in ((K,), (K, 1)):
         Sigma = Sigma.reshape(K, 1, 1)
-    if Sigma.shape != (K, D, D):
-        problem = _("{name} must have shape (K, D, D) = {wanted}, not {shape}.")
-        raise ValueError(problem.format(name=name, wanted=(K, D, D), shape=Sigma.shape))
-    names = [f"{name}[{k}]" if stacked else name for k in range(K)]
+    check_shape(Sigma, name, "(K, D, D)", (K, D, D))
+    return _positive_definite(Sigma, [f"{name}[{k}]" for k in range(K)])
+
+
+def as_gaussian(mean: ArrayLike, spread: ArrayLike, names: tuple[str, str]) -> tuple[Array, Array]:
+    """A new vector (D,) and positive definite matrix (D, D). Numbers will do where D = 1."""
+    mu = np.array(as_finite(mean, names[0]), ndmin=1)
+    Sigma = np.atleast_2d(as_finite(spread, names[1]))
+    D = max(mu.shape[-1], 1)
+    check_shape(mu, names[0], "(D,)", (D,))
+    check_shape(Sigma, names[1], "(D, D)", (D, D))
+    return mu, _positive_definite(Sigma[None], [names[1]])[0]
+
+
+def _positive_definite(Sigma: Array, names: list[str]) -> Array:
     variances = Sigma.diagonal(axis1=1, axis2=2)
     if variances.min() <= 0:
         k, d = np.argwhere(variances <= 0)[0]
@@ -167,7 +183,7 @@ def as_covariances(
             problem.format(name=names[k], i=i, j=j, one=Sigma[k, i, j], other=Sigma[k, j, i])
         )
     smallest = np.linalg.eigvalsh(correlation)[:, 0]
-    if smallest.min() <= D * np.finfo(float).eps:
+    if smallest.min() <= Sigma.shape[-1] * EPSILON:
         problem = _(
             "{name} is not positive definite: in some direction its variance is zero or negative. "
             "Its off-diagonal entries are too large for its diagonal."

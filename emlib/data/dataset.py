@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -36,6 +36,7 @@ class Dataset:
     image_shape: tuple[int, int] | None = None  # (height, width), if each point is a picture
     notes: tuple[str, ...] = ()  # what was left out in reading the file, and why
     translated: tuple[str, ...] = ()  # the names, units and labels that are emlib's own words
+    origin: NDArray[np.intp] | None = None  # (N,) where each point stands, if this is a `subset`
 
     def __post_init__(self) -> None:
         X = as_floats(self.X, "X")
@@ -151,27 +152,26 @@ class Dataset:
             image_shape=None,
         )
 
-    def complete_rows(self) -> Self:
+    def complete_rows(self) -> "Dataset":
         """The points that have no missing value."""
-        whole = ~np.isnan(self.X).any(axis=1)
-        if not whole.any():
+        whole = np.flatnonzero(~np.isnan(self.X).any(axis=1))
+        if not len(whole):
             raise ValueError(_("Every row has a missing value."))
-        by_row = {"X": self.X, "labels": self.labels, "file_rows": self.file_rows}
-        kept: dict[str, Any] = {name: v[whole] for name, v in by_row.items() if v is not None}
-        return replace(self, **kept)
+        return replace(subset(self, whole), origin=None)  # a table in its own right
 
-    def positions(self, rows: NDArray[np.intp]) -> list[int]:
+    def positions(self, rows: Sequence[int] | NDArray[np.intp]) -> NDArray[np.intp]:
         """Where these rows stand in the table that the reader gave, of which this may be a part."""
-        return rows.tolist()
+        return np.asarray(rows) if self.origin is None else self.origin[rows]
 
     def name_rows(self, rows: Sequence[int] | NDArray[np.intp]) -> str:
         """Rows for a message: indices into X, or the file's own row numbers if there are any."""
-        indices, n = np.asarray(rows), len(rows)
+        n = len(rows)
         if self.file_rows is None:
-            phrase, numbers = ngettext("row {rows}", "rows {rows}", n), numbered(indices)
+            phrase = ngettext("row {rows}", "rows {rows}", n)
+            numbers = numbered(self.positions(rows))
         else:
             phrase = ngettext("file row {rows}", "file rows {rows}", n)
-            numbers = self.file_rows[indices]
+            numbers = self.file_rows[rows]
         phrase = phrase.format(rows=", ".join(map(str, numbers[:12])))
         return _("{rows} and {n:,} more").format(rows=phrase, n=n - 12) if n > 12 else phrase
 
@@ -188,21 +188,15 @@ class Table(Dataset):
         return f"{self.file}\n{super().__repr__()}"
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class _Subset(Dataset):
-    whole: Any = None
-    chosen: Any = None  # where each of these rows stands in the whole
-
-    def positions(self, rows: NDArray[np.intp]) -> list[int]:
-        return self.whole.positions(self.chosen[rows])
-
-    def name_rows(self, rows: Sequence[int] | NDArray[np.intp]) -> str:
-        return self.whole.name_rows(self.chosen[np.asarray(rows)])
-
-
 def subset(data: Dataset, rows: NDArray[np.intp] | NDArray[np.bool_]) -> Dataset:
     """Some of the points. Messages still call each row by its number in the whole table."""
-    return _Subset(data.X[rows], data.columns, whole=data, chosen=np.arange(len(data))[rows])
+    return replace(
+        data,
+        X=data.X[rows],
+        labels=None if data.labels is None else data.labels[rows],
+        file_rows=None if data.file_rows is None else data.file_rows[rows],
+        origin=data.positions(np.arange(len(data))[rows]),
+    )
 
 
 Data = Dataset | ArrayLike  # what is accepted wherever a function takes X

@@ -46,17 +46,11 @@ def empty_rows(data: Dataset) -> NDArray[np.bool_]:
 
 
 def check_columns_observed(data: Dataset) -> None:
-    """Raise unless every column holds two different values, which a variance needs."""
+    """Raise if nothing is observed in some column."""
     for name, column in zip(data.columns, data.X.T, strict=True):
         if np.isnan(column).all():
             problem = _("Column {name!r} is empty, so it cannot be fitted. Leave it out.")
             raise ValueError(problem.format(name=name))
-        if np.nanmin(column) == np.nanmax(column):
-            problem = _(
-                "Column {name!r} holds only the value {value:g}, so it has no variance to fit. "
-                "Leave it out."
-            )
-            raise ValueError(problem.format(name=name, value=np.nanmin(column)))
 
 
 def remarks_on_holes(data: Dataset) -> list[str]:

@@ -21,7 +21,7 @@ from .floor import variance_floor
 from .limits import as_starts, check_entries, check_size
 from .progress import Progress
 from .remarks import remarks
-from .requirements import check_columns, check_rows
+from .requirements import check_table
 from .search import Run, Search, filled
 
 
@@ -51,11 +51,10 @@ def fit(
         if not data.complete:
             check_columns_observed(data)
             observed = subset(data, ~empty_rows(data))
-            table = _filled_by_one_component(observed, model, progress)
+            table = _filled_by_one_component(observed, K, model, progress)
         check_size(table, K)
         if model.covariance and not model.prior_term:
-            check_columns(table, model.covariance)
-            check_rows(table, K, model.covariance)
+            check_table(table, K, model.covariance)
 
         floor = None
         if model.covariance:
@@ -77,13 +76,15 @@ def fit(
     return replace(best, message=" ".join([best.message, origin, *remarks(best, floor)]))
 
 
-def _filled_by_one_component(data: Dataset, model: AnnotatedModel, progress: Progress) -> Dataset:
+def _filled_by_one_component(
+    data: Dataset, K: int, model: AnnotatedModel, progress: Progress
+) -> Dataset:
     """A table with no holes, to check and to start from.
 
     There is no floor here, so a column that is a function of others is filled in as one.
     """
     by_means = replace(data, X=np.where(np.isnan(data.X), np.nanmean(data.X, axis=0), data.X))
-    check_columns(by_means, "full")
+    check_table(by_means, K, "full")
     try:
         start = model.first_guess(data, by_means.X, np.ones((len(data), 1)))
     except Failure:  # a wild row or distant groups make the whole table look like a line

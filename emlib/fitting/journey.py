@@ -29,7 +29,8 @@ def journey(fit: Trace[GMM], seed: int | None = 0) -> Trace[GMM]:
         if best.iterations >= SHORTEST or K == 1:
             break
         anywhere = centre + rng.standard_normal((K, D)) @ np.linalg.cholesky(total).T
-        trial = from_means(means := (1 - t) * anywhere + t * mu)
+        means = (1 - t) * anywhere + t * mu
+        trial = from_means(means)
         if trial.status == "converged" and trial.iterations > best.iterations:
             # The trial's number for each cluster.
             order = (fit.gamma.T @ trial.gamma).argmax(axis=1)

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 from html import escape
 from itertools import islice, product
+from math import log
 from operator import attrgetter
 from typing import Any
 
@@ -39,19 +40,16 @@ def free_parameters(K: int, D: int, covariance: str = "full") -> int:
 
 def bic(X: Data, params: GMM, covariance: str) -> float:
     """−2 ln p(X | θ) + M ln N for M free parameters: (4.139) times −2, so lower is better."""
-    data = as_dataset(X)
-    return _penalised(data, params, covariance, price=float(np.log(len(data))))
+    data = GMM.data_for(X, params)
+    M = free_parameters(len(params.pi), len(data.columns), covariance)
+    return -2 * log_likelihood(data, params) + M * log(len(data))
 
 
 def aic(X: Data, params: GMM, covariance: str) -> float:
     """−2 ln p(X | θ) + 2M for M free parameters: (1.73) times −2, so lower is better."""
-    return _penalised(X, params, covariance, price=2)
-
-
-def _penalised(X: Data, params: GMM, covariance: str, price: float) -> float:
-    ell = log_likelihood(X, params)
-    K, D = params.mu.shape
-    return -2 * ell + price * free_parameters(K, D, covariance)
+    data = GMM.data_for(X, params)
+    M = free_parameters(len(params.pi), len(data.columns), covariance)
+    return -2 * log_likelihood(data, params) + 2 * M
 
 
 @dataclass(frozen=True)
@@ -211,7 +209,7 @@ def _candidate(
             row,
             trace=trace,
             log_likelihood=trace.objective,
-            bic=-2 * trace.objective + M * float(np.log(N)),
+            bic=-2 * trace.objective + M * log(N),
             aic=-2 * trace.objective + 2 * M,
             on_floor=bool(on_floor(trace.params.Sigma, variance_floor(data))),
         )

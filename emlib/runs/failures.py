@@ -1,6 +1,6 @@
 """The ways in which a mixture fit goes wrong, and how to say so (PRML 9.2.1)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import Literal
 
 import numpy as np
@@ -24,10 +24,10 @@ class Failure(ValueError):
         message: str,
         status: Status = "invalid",
         component: int | None = None,
-        rows: Sequence[int] = (),
+        rows: Iterable[int] = (),
     ) -> None:
         super().__init__(message)
-        self.status, self.component, self.rows = status, component, tuple(rows)
+        self.status, self.component, self.rows = status, component, tuple(map(int, rows))
 
 
 def refuse_empty(N_k: Array) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..data.checks import as_floats, as_responsibilities
+from ..data.checks import as_finite, as_responsibilities, check_shape
 from ..data.dataset import Dataset
 from ..numerics import Array
 from ..text.language import _
@@ -102,36 +102,27 @@ def _checked_e_step(
     e_step: ReadersFunction, K: int, data: Dataset, params: Any
 ) -> tuple[Array, float]:
     """γ (N, K), with any row that sums to less than 1 rescaled, and the least such sum."""
-    result, least = _call("E step", e_step, data, params), 1.0
+    result = _call("E step", e_step, data, params)
     try:
-        gamma = as_floats(result, "gamma")
-        if gamma.shape == (len(data), K):
-            totals = gamma.sum(axis=1, keepdims=True)
-            least = float(totals.min())
-            gamma = gamma / np.where((totals > 0) & (totals < 1 - 1e-12), totals, 1)
-        gamma = as_responsibilities(gamma, len(data))
+        gamma = as_finite(result, "gamma")
+        check_shape(gamma, "gamma", "(N, K)", (len(data), K))
+        totals = gamma.sum(axis=1, keepdims=True)
+        gamma = gamma / np.where((totals > 0) & (totals < 1 - 1e-12), totals, 1)
+        return as_responsibilities(gamma, len(data)), float(totals.min())
     except ValueError as error:
         problem = _("Your E step did not return responsibilities. {error}")
         raise Failure(problem.format(error=error)) from None
-    if gamma.shape[1] != K:
-        problem = _("Your E step returned shape {shape}, not (N, K) = {wanted}.")
-        raise Failure(problem.format(shape=gamma.shape, wanted=(len(data), K)))
-    return gamma, least
 
 
 def _checked_m_step(m_step: ReadersFunction, start: Any, data: Dataset, gamma: Array) -> Any:
-    params = _call("M step", m_step, data, gamma.copy())
-    if isinstance(params, tuple | list) and len(params) == len(start.arrays()):
-        try:
-            params = type(start)(*params)
-        except ValueError as error:
-            problem = _("Your M step did not return valid parameters. {error}")
-            raise Failure(problem.format(error=error)) from None
-    if type(params) is not type(start):
-        kind = type(start).__name__
-        problem = _("Your M step must return a {kind}, not a {given}.")
-        raise Failure(problem.format(kind=kind, given=type(params).__name__))
-    if params.mu.shape != start.mu.shape:
-        problem = _("Your M step returned means of shape {shape}, not (K, D) = {wanted}.")
-        raise Failure(problem.format(shape=params.mu.shape, wanted=start.mu.shape))
+    """Parameters like `start`. The reader may also return a tuple of their arrays."""
+    params, kind = _call("M step", m_step, data, gamma.copy()), type(start)
+    try:
+        if isinstance(params, tuple | list) and len(params) == len(start.arrays()):
+            params = kind(*params)
+        kind.dimension(params)  # refuses any other type
+        check_shape(params.mu, "mu", "(K, D)", start.mu.shape)
+    except ValueError as error:
+        problem = _("Your M step did not return valid parameters. {error}")
+        raise Failure(problem.format(error=error)) from None
     return params

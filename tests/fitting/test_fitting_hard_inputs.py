@@ -140,7 +140,7 @@ def test_a_sum_of_columns_is_named(change):
 
 def test_more_columns_than_rows():
     X = blobs(D=30)[::20]
-    with pytest.raises(ValueError, match=r"at least 31 rows.*'diag' or 'spherical'"):
+    with pytest.raises(ValueError, match=r"at least 62 rows.*'diag' or 'spherical'"):
         fit(X, 2)
     for covariance in ("diag", "spherical"):
         trace = fit(X, 2, covariance=covariance)
