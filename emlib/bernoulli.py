@@ -20,8 +20,8 @@ from .runs.model import AnnotatedModel
 from .runs.parameters import Names, Parameters
 from .runs.reuse import Reusable
 from .runs.trace import Step, Trace
-from .text.bernoulli import NOTATION
 from .text.language import _
+from .text.models import BERNOULLI
 
 
 @dataclass(frozen=True, eq=False, repr=False, init=False)
@@ -127,7 +127,7 @@ def fit(
 def as_model() -> AnnotatedModel:
     """The three functions, with what traces and pictures want to know of them."""
     return AnnotatedModel(
-        e_step, m_step, log_likelihood, notation=NOTATION, log_rho=log_joint, as_q=_as_q
+        e_step, m_step, log_likelihood, notation=BERNOULLI, log_rho=log_joint, as_q=_as_q
     )
 
 

@@ -32,8 +32,8 @@ from .runs.parameters import Names, Parameters
 from .runs.reuse import Reusable
 from .runs.swapped_steps import with_swapped_steps
 from .runs.trace import Step, Trace
-from .text.gaussian import NOTATION
 from .text.language import _
+from .text.models import GAUSSIAN
 
 TYPES = ("full", "tied", "diag", "spherical")
 STARTS = 36
@@ -135,7 +135,7 @@ def as_model(covariance: str = "full") -> AnnotatedModel:
         e_step,
         partial(m_step, covariance=as_type(covariance)),
         log_likelihood,
-        notation=NOTATION[covariance],
+        notation=GAUSSIAN[covariance],
         log_rho=log_joint,
         remarks=partial(_remark_on_start, covariance),
         covariance=covariance,

@@ -22,8 +22,8 @@ from .runs.model import AnnotatedModel, Components
 from .runs.parameters import Names, Parameters
 from .runs.reuse import Reusable
 from .runs.trace import Step, Trace
-from .text.hmm import NOTATION
 from .text.language import _
+from .text.models import HIDDEN_MARKOV
 
 RARE = 1e-50
 NEGLIGIBLE = 1e-120  # an emission this far below the best one loses even to two RARE moves
@@ -168,7 +168,7 @@ def as_model() -> AnnotatedModel:
         e_step,
         m_step,
         log_likelihood,
-        notation=NOTATION,
+        notation=HIDDEN_MARKOV,
         components=components,
         Q=Q,
         covariance="full",

@@ -23,7 +23,7 @@ from .runs.model import AnnotatedModel
 from .runs.parameters import Names, Parameters
 from .runs.reuse import Reusable
 from .runs.trace import Step, Trace
-from .text.kmeans import NOTATION
+from .text.models import KMEANS
 
 TOL = EPSILON**2  # K-means comes to a dead stop, so by default a run waits until J stands still
 
@@ -107,7 +107,7 @@ def fit(
 def as_model() -> AnnotatedModel:
     """The three functions, with what traces and pictures want to know of them."""
     return AnnotatedModel(
-        e_step, m_step, objective, notation=NOTATION, log_rho=log_rho, unit=_total_variance
+        e_step, m_step, objective, notation=KMEANS, log_rho=log_rho, unit=_total_variance
     )
 
 

@@ -25,7 +25,7 @@ from .runs.failures import refuse_collapsed
 from .runs.model import AnnotatedModel
 from .runs.trace import Step, Trace
 from .text.language import _
-from .text.map_em import NOTATION
+from .text.models import MAP_EM
 
 
 def default_prior(X: Data, K: int) -> Prior:
@@ -122,7 +122,7 @@ def as_model(prior: Prior) -> AnnotatedModel:
         e_step,
         partial(m_step, prior=prior),
         partial(log_posterior, prior=prior),
-        notation=NOTATION,
+        notation=MAP_EM,
         log_rho=gmm.log_joint,
         prior_term=partial(log_prior, prior=prior),
         covariance="full",

@@ -32,7 +32,7 @@ from .runs.failures import refuse_collapsed, refuse_empty
 from .runs.model import AnnotatedModel
 from .runs.reuse import Reusable
 from .runs.trace import Step, Trace
-from .text.missing import NOTATION
+from .text.models import MISSING
 
 
 class Expectations(NamedTuple):
@@ -180,7 +180,7 @@ def as_model() -> AnnotatedModel:
         e_step,
         m_step,
         log_likelihood,
-        notation=NOTATION,
+        notation=MISSING,
         log_rho=log_joint,
         Q=Q,
         unit=_share_of_rows_counted,

@@ -27,7 +27,7 @@ from .runs.model import AnnotatedModel, Components, mixture_bound
 from .runs.reuse import Reusable
 from .runs.trace import Step, Trace
 from .text.language import _
-from .text.variational import NOTATION
+from .text.models import VARIATIONAL
 
 
 def default_prior(X: Data, K: int = 6) -> Prior:
@@ -170,7 +170,7 @@ def as_model(prior: Prior) -> AnnotatedModel:
         e_step,
         partial(m_step, prior=prior),
         partial(lower_bound, prior=prior),
-        notation=NOTATION,
+        notation=VARIATIONAL,
         components=components,
         log_rho=log_rho,
         prior_term=partial(_prior_term, prior),

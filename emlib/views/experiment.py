@@ -13,9 +13,8 @@ from ..fitting.soundness import spurious
 from ..gmm import GMM
 from ..runs.model import components_of
 from ..runs.trace import Trace
-from ..text import gaussian, map_em, variational
-from ..text import kmeans as kmeans_text
 from ..text.language import N_, _
+from ..text.models import GAUSSIAN, KMEANS, MAP_EM, VARIATIONAL
 from .live import dataset_json, fields, gmm_json, numbers
 from .scene.payload import Json, known_labels, payload, typeset
 from .scene.stage import Stage, make_stage, shortened
@@ -28,10 +27,10 @@ MOST_EDITS = 1000
 
 # Each model's module, its title in the menu, and its equations.
 MODELS = {
-    "gmm": (N_("Gaussian mixture"), gaussian.NOTATION["full"]),
-    "kmeans": ("K-means", kmeans_text.NOTATION),
-    "map_em": ("MAP-EM", map_em.NOTATION),
-    "variational": (N_("Variational"), variational.NOTATION),
+    "gmm": (N_("Gaussian mixture"), GAUSSIAN["full"]),
+    "kmeans": ("K-means", KMEANS),
+    "map_em": ("MAP-EM", MAP_EM),
+    "variational": (N_("Variational"), VARIATIONAL),
 }
 
 

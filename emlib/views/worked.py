@@ -9,9 +9,9 @@ import numpy as np
 
 from ..numerics import Array, log_sum_exp
 from ..runs.trace import Step
-from ..text import bernoulli, gaussian, kmeans
 from ..text.display import RAISED, signed, subscript
 from ..text.language import _
+from ..text.models import BERNOULLI, GAUSSIAN, KMEANS
 from ..text.numbering import numbered
 from .blackboard import Blackboard, Part
 
@@ -19,9 +19,9 @@ MOST_POINTS = 10
 MOST_MEANS = 30  # K × D
 DIAGONAL = ("diag", "spherical")
 KINDS = {
-    bernoulli.NOTATION: "bernoulli",
-    kmeans.NOTATION: "kmeans",
-    **{notation: covariance for covariance, notation in gaussian.NOTATION.items()},
+    BERNOULLI: "bernoulli",
+    KMEANS: "kmeans",
+    **{notation: covariance for covariance, notation in GAUSSIAN.items()},
 }
 
 
@@ -87,7 +87,7 @@ class _Working:
             )
         else:
             title, parts = _("Iteration {n}, M step"), [self.counts(), self.means()]
-            if self.kind in gaussian.NOTATION:
+            if self.kind in GAUSSIAN:
                 parts.append(self.covariances())
             parts.append(self.objective())
         return Blackboard(title.format(n=self.step.iteration), head, parts)
@@ -140,7 +140,7 @@ class _Working:
         p = self.params
         lines = [] if self.kind == "kmeans" else [self.line("π", p.pi)]
         lines += [self.line("μ", p.mu[:, d], d) for d in range(self.D)]
-        if self.kind in gaussian.NOTATION:
+        if self.kind in GAUSSIAN:
             # A start need not be of the covariance type, so its Σ may not be diagonal.
             diagonal = self.kind in DIAGONAL and not np.triu(p.Sigma, 1).any()
             lines += [self.line("Σ", p.Sigma[:, d, e], d, e) for d, e in self.entries(diagonal)]
