@@ -33,6 +33,11 @@ def with_swapped_steps(
     shortfalls: dict[str, str] = {}
     iteration = 1
 
+    def bound(data: Dataset, params: Any, gamma: Array) -> float:
+        """With θ fixed, this is ℓ less the KL gap. With γ fixed, it is Q plus a constant."""
+        assert model.log_rho
+        return mixture_bound(model.log_rho(data, params), gamma)
+
     def own_e_step(e_step: ReadersFunction, data: Dataset, params: Any) -> Array:
         gamma, least = _checked_e_step(e_step, len(start.mu), data, params)
         if least < 1 - 1e-6 and "total" not in shortfalls:
@@ -41,40 +46,28 @@ def with_swapped_steps(
                 "something added to the denominator? The rows were rescaled, so that the run could "
                 "go on."
             ).format(n=iteration, total=least)
-        note("E", data, (params, gamma), (params, model.e_step(data, params)))
+        if "E" not in shortfalls:
+            gap = model.objective(data, params) - bound(data, params, gamma)
+            if gap > 1e-6 * len(data):
+                shortfalls["E"] = _(
+                    "Your E step first departs from EM's in iteration {n}, where it leaves a KL "
+                    "gap of {gap:.3g}."
+                ).format(n=iteration, gap=gap)
         return gamma
 
     def own_m_step(data: Dataset, gamma: Array) -> Any:
         nonlocal iteration
-        params = best = model.m_step(data, gamma)  # a collapse is not the reader's fault
-        if m_step is not None:
-            params = _checked_m_step(m_step, start, data, gamma)
-            note("M", data, (params, gamma), (best, gamma))
-        iteration += 1
-        return params
-
-    def bound(data: Dataset, params: Any, gamma: Array) -> float:
-        assert model.log_rho
-        return mixture_bound(model.log_rho(data, params), gamma)
-
-    def note(phase: str, data: Dataset, own: Any, best: Any) -> None:
-        if phase in shortfalls:
-            return
-        shortfall = bound(data, *best) - bound(data, *own)
-        if shortfall > 1e-6 * len(data):
-            # With γ fixed, the bound is Q plus a constant; with θ fixed, it is ℓ less the KL gap.
-            remark = (
-                _(
+        best = model.m_step(data, gamma)  # first, because a collapse is not the reader's fault
+        params = best if m_step is None else _checked_m_step(m_step, start, data, gamma)
+        if m_step is not None and "M" not in shortfalls:
+            gap = bound(data, best, gamma) - bound(data, params, gamma)
+            if gap > 1e-6 * len(data):
+                shortfalls["M"] = _(
                     "Your M step first departs from EM's in iteration {n}, where it leaves Q "
                     "{gap:.3g} below its maximum."
-                )
-                if phase == "M"
-                else _(
-                    "Your E step first departs from EM's in iteration {n}, where it leaves a KL "
-                    "gap of {gap:.3g}."
-                )
-            )
-            shortfalls[phase] = remark.format(n=iteration, gap=shortfall)
+                ).format(n=iteration, gap=gap)
+        iteration += 1
+        return params
 
     return replace(
         model,
