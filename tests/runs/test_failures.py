@@ -84,3 +84,10 @@ def test_random_starts_on_iris_end_soundly_or_say_why():
         if trace.status == "converged":
             assert np.linalg.eigvalsh(trace.params.Sigma).min() > 1e-12
     assert {"converged", "collapsed"} <= set(statuses)
+
+
+def test_identical_components_that_hold_no_points_are_no_fault():
+    far = emlib.GMM(np.full(3, 1 / 3), [[0, 0], [99, 99], [99, 99]], [np.eye(2)] * 3)
+    trace = emlib.map_em.run(BLOB, far, emlib.Prior(2, 1, [99, 99], 4, np.eye(2)))
+    assert np.array_equal(trace.params.mu[1], trace.params.mu[2])
+    assert "identical" not in trace.message
