@@ -14,6 +14,8 @@ import twins
 
 LESSONS = sorted(twins.NOTEBOOKS.glob("*.ipynb"))
 FOLDS = {"aside", "answer", "hint", "solution"}
+# Views that stand open under a Predict, because their stills do not show what it asks.
+OPEN_VIEWS = {("05", "play"), ("08", "jensen"), ("18", "destination")}
 
 every_lesson = pytest.mark.parametrize("path", LESSONS, ids=lambda path: path.stem)
 
@@ -68,6 +70,16 @@ def test_a_fold_is_one_cell_and_a_solution_stands_nowhere_but_in_its_own(path):
                 assert bool(re.search(f"<summary>(<b>)?{word}", cell.source)) == (
                     tag in tags(cell)
                 ), cell.id
+
+
+@every_lesson
+def test_no_picture_stands_open_between_a_predict_and_its_answer(path):
+    asking = False
+    for cell in nbformat.read(path, as_version=4).cells:
+        if cell.cell_type == "markdown":
+            asking = "**Predict.**" in cell.source
+        elif asking and any("image/png" in output.get("data", {}) for output in cell.outputs):
+            assert "answer" in tags(cell) or (path.name[:2], cell.id) in OPEN_VIEWS, cell.id
 
 
 def without_scipy(*paths):
