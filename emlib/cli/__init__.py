@@ -8,6 +8,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
+import emlib
+
 from ..text.language import _, language, languages
 from . import lessons
 from .in_language import in_language
@@ -125,29 +127,26 @@ def _language(argv: Sequence[str] | None) -> str:
     return lang if lang in languages() else "en"
 
 
-def _dispatch(argv: Sequence[str] | None) -> None:
+def _run_command(argv: Sequence[str] | None) -> None:
     parser = _parser()
-    known, rest = parser.parse_known_args(argv)
-    arguments = vars(known)
-    command = arguments.pop("command")
-    del arguments["lang"]  # it is in force already
-    if command == "lab":
+    args, rest = parser.parse_known_args(argv)
+    if args.command == "lab":
         folder, options = _folder_and_options(rest)
-        lessons.lab(folder, language(), options, arguments["no_solutions"])
+        lessons.lab(folder, language(), options, args.no_solutions)
     elif rest:
         parser.error(_("unrecognised arguments: {words}").format(words=" ".join(rest)))
-    elif command == "lessons":
-        lessons.copy_lessons(lang=language(), **arguments)
-    elif command == "demo":
-        from .demo import demo
-
-        if arguments["out"] is None and Path("em.gif").exists():  # it may be the reader's own
+    elif args.command == "lessons":
+        lessons.copy_lessons(args.folder, language(), args.no_solutions)
+    elif args.command == "demo":
+        out = args.out or Path("em.gif")
+        if args.out is None and out.exists():  # it may be the reader's own
             raise ValueError(_("em.gif exists already. To replace it, say --out em.gif."))
-        demo(arguments["out"] or Path("em.gif"))
-    elif command == "fit":
-        from .fit import fit_file  # loads pandas and SciPy, which --help need not wait for
+        emlib.save(emlib.run(*emlib.iris_demo()), out)
+        print(_("Wrote {path}").format(path=out))
+    elif args.command == "fit":
+        from .fit import fit_file  # loads NumPy, which --help need not wait for
 
-        fit_file(**arguments)
+        fit_file(args)
     else:
         parser.print_help()
 
@@ -157,19 +156,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # for names that a terminal cannot show
     with in_language(_language(argv)):
-        return _exit_status(argv)
-
-
-def _exit_status(argv: Sequence[str] | None) -> int:
-    try:
-        _dispatch(argv)
-        sys.stdout.flush()
-    except BrokenPipeError:  # as in `emlib fit FILE | head`; Python would report it again at exit
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
-    except KeyboardInterrupt:
-        return 130
-    except (ValueError, OSError, MemoryError) as error:
-        print("emlib:", str(error) or _("There is not enough memory."), file=sys.stderr)
-        return 1
+        try:
+            _run_command(argv)
+            sys.stdout.flush()
+        except BrokenPipeError:  # as in `emlib fit FILE | head`; Python would repeat it at exit
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 1
+        except KeyboardInterrupt:
+            return 130
+        except (ValueError, OSError, MemoryError) as error:
+            print("emlib:", str(error) or _("There is not enough memory."), file=sys.stderr)
+            return 1
     return 0

@@ -4,6 +4,7 @@ A copy is untouched if it still has the digest that was recorded when it was mad
 """
 
 import json
+import os
 from collections import defaultdict
 from contextlib import suppress
 from hashlib import sha256
@@ -50,33 +51,35 @@ def update(source: Path, folder: Path, no_solutions: bool) -> dict[str, list[str
     """
     held = {name: (folder / name).read_bytes() for name in lesson_files(folder)}
     record = _read(folder / RECORD)
-    originals = lesson_files(source)
     folder_is_bare = any(map(is_bare, held.values()))
     outcomes, made = defaultdict(list), dict(record)
-    for name in dict.fromkeys([*originals, *held]):
-        path, old = folder / name, held.get(name)
-        new = (source / name).read_bytes() if name in originals else None
-        untouched = old is not None and digest(old) in (record.get(name), new and digest(new))
-        bare = no_solutions or (folder_is_bare if old is None else is_bare(old))
-        if new and bare and name.endswith(".ipynb"):
+    for name in lesson_files(source):
+        path, new = folder / name, (source / name).read_bytes()
+        old = held.pop(name, b"")
+        untouched = digest(old) in (record.get(name), digest(new))
+        was_bare = is_bare(old) if old else folder_is_bare
+        if name.endswith(".ipynb") and (no_solutions or was_bare):
             new = without_solutions(new)
 
-        if old is None:
-            outcome = "copied" if new and _create(path, new) else "kept"
-        elif new and digest(old) == digest(new):
+        if not os.path.lexists(path):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            _write(path, new)
+            outcome = "copied"
+        elif digest(old) == digest(new):
             outcome = "current"
-        elif untouched and _replace(path, new):
-            outcome = "updated" if new else "removed"
-        elif new or name in record:
-            outcome = "kept" if new else "retired"
         else:
-            continue  # the learner's own file
+            outcome = "updated" if untouched and _replace(path, new) else "kept"
         outcomes[outcome].append(name)
-        if new and outcome != "kept":
+        if outcome != "kept":
             made[name] = digest(new)
+
+    for name, old in held.items():  # these have no original
+        if name in record:  # or else it is the learner's own file
+            removed = digest(old) == record[name] and _replace(folder / name, None)
+            outcomes["removed" if removed else "retired"].append(name)
     if made != record and not folder.samefile(source):
-        with suppress(ValueError), replacing(folder / RECORD) as draft:  # it may be read-only
-            draft.write_text(json.dumps(made, indent=1), "utf-8")
+        with suppress(ValueError):  # it may be read-only
+            _write(folder / RECORD, json.dumps(made, indent=1).encode())
     return outcomes
 
 
@@ -88,19 +91,10 @@ def _read(record: Path) -> dict[str, str]:
         return {}
 
 
-def _create(path: Path, content: bytes) -> bool:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    try:
-        file = path.open("xb")  # looks and creates in one move, so nothing can be overwritten
-    except FileExistsError:
-        return False
-    try:
-        with file:
-            file.write(content)
-    except BaseException:
-        path.unlink()  # or the next run would keep half a notebook as the learner's own
-        raise
-    return True
+def _write(path: Path, content: bytes) -> None:
+    """All or nothing, or the next run would keep half a notebook as the learner's own."""
+    with replacing(path) as draft:
+        draft.write_bytes(content)
 
 
 def _replace(path: Path, content: bytes | None) -> bool:
@@ -111,8 +105,7 @@ def _replace(path: Path, content: bytes | None) -> bool:
         if content is None:
             path.unlink()
         else:
-            with replacing(path) as draft:
-                draft.write_bytes(content)
+            _write(path, content)
     except (ValueError, PermissionError):
         return False
     return True

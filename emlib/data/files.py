@@ -13,22 +13,26 @@ from ..text.language import _
 def check_writable(path: str | os.PathLike[str]) -> Path:
     """The full form of `path`, if a file can be written there."""
     target = Path(path).expanduser().resolve()
-    with _draft(path, target):  # only trying tells, above all on Windows
-        return target
+    _new_draft(path, target).unlink()  # only trying tells, above all on Windows
+    return target
 
 
 @contextmanager
 def replacing(path: str | os.PathLike[str]) -> Iterator[Path]:
     """A path to write to, which takes the place of `path` only if the block succeeds."""
     target = Path(path).expanduser().resolve()
-    with _draft(path, target) as draft:
+    draft = _new_draft(path, target)
+    try:
+        if target.exists():
+            shutil.copymode(target, draft)  # now, so that a private file's draft is private too
         yield draft
         with _blaming(path):
             draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
-@contextmanager
-def _draft(path: str | os.PathLike[str], target: Path) -> Iterator[Path]:
+def _new_draft(path: str | os.PathLike[str], target: Path) -> Path:
     """An empty file beside the target, because only a rename within one disk is all or nothing."""
     draft = target.parent / f".emlib-{uuid4().hex[:12]}{Path(path).suffix}"
     with _blaming(path):
@@ -41,12 +45,7 @@ def _draft(path: str | os.PathLike[str], target: Path) -> Iterator[Path]:
         if target.exists() and not (target.stat().st_mode & 0o222 and os.access(target, os.W_OK)):
             raise ValueError(_("Cannot write {path}: it is read-only.").format(path=path))
         draft.touch(exist_ok=False)
-    try:
-        if target.exists():
-            shutil.copymode(target, draft)  # now, so that a private file's draft is private too
-        yield draft
-    finally:
-        draft.unlink(missing_ok=True)
+    return draft
 
 
 @contextmanager

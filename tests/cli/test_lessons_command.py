@@ -119,7 +119,7 @@ def test_a_protected_or_linked_copy_is_left_alone(source):
 
 def test_a_failed_copy_leaves_no_half_lesson(tmp_path):
     with pytest.raises(TypeError):
-        copies._create(tmp_path / "00_a.ipynb", "text, which cannot be written as bytes")
+        copies._write(tmp_path / "00_a.ipynb", "text, which cannot be written as bytes")
     assert contents(tmp_path) == {}
 
 
