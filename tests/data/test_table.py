@@ -138,8 +138,9 @@ def test_notes_and_file_rows_account_for_everything(load):
 
 
 @pytest.mark.parametrize("title", ["", "Irises\n"])
-def test_no_header_keeps_the_first_row(load, title):
-    data = load(title + BODY, labels="column 5")
+@pytest.mark.parametrize("header", [None, 0])
+def test_no_header_keeps_the_first_row(load, title, header):
+    data = load(title + BODY, labels="column 5", header=header)
     np.testing.assert_array_equal(data.X, X)
     assert data.columns == ("column 1", "column 2", "column 3", "column 4")
 

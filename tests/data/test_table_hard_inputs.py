@@ -215,9 +215,11 @@ def test_the_clusters_file_carries_the_id(load, tmp_path, left, ids):
         "Mice\n\n,Before,Before,After,After\n,mass,length,mass,length",
     ],
 )
-def test_two_rows_of_names_are_joined(load, head):
+@pytest.mark.parametrize("units", ["", ",g,cm,g,cm\n"])
+def test_two_rows_of_names_are_joined(load, head, units):
     table = SCORES.assign(more=SCORES.art[::-1].to_numpy())
-    data = load(f"{head}\n{table.to_csv(header=False)}")
+    data = load(f"{head}\n{units}{table.to_csv(header=False)}")
+    assert data.units == (("g", "cm", "g", "cm") if units else ("",) * 4)
     assert data.columns == ("Before mass", "Before length", "After mass", "After length")
     assert_array_equal(data.X, table)
 

@@ -2,24 +2,14 @@
 
 import re
 from collections import Counter
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...text.language import _
-from .parse_numbers import (
-    Cell,
-    Cells,
-    count,
-    decimal_mark,
-    hold_numbers,
-    is_missing,
-    is_number,
-    numbers,
-)
+from .parse_numbers import Cells, count, decimal_mark, hold_numbers, is_missing, is_number, numbers
 from .read_cells import SAMPLE, Grid
-from .wording import Question, listed, quoted, tidy
+from .wording import Question, quoted, tidy
 
 Mask = NDArray[np.bool_]
 
@@ -27,44 +17,39 @@ Mask = NDArray[np.bool_]
 MISTYPED = re.compile(r"^[^(\[/]*\b\d[^/]*$|^[+-]?inf(inity)?$", re.I)
 
 
-class Head(NamedTuple):
-    """The rows that stand between any titles and the data, as indices into the grid."""
-
-    top: int
-    start: int  # the first row of data
-    names: list[str]  # "" for a column that has none
-    units: list[str] | None = None  # if they have a row of their own
-
-
 def find_table(grid: Grid, header: int | None) -> tuple[list[str], list[str], Grid]:
-    """Names ("" for none), units and rows of data. `header` is as in `load_table`."""
+    """Names ("" for none), units and rows of data. `header` is as in `load_table`.
+
+    From the top, a grid holds titles, names, units, data and footnotes. All but data may be absent.
+    """
     cells, rows, separator, notes = grid
-    if header and header not in rows:
-        problem = _("Row {header} is empty, so it cannot hold the names.")
-        raise ValueError(problem.format(header=header))
     # A very short table has more titles and names than numbers, so look at its lower half too.
     numeric = hold_numbers(cells) | hold_numbers(cells[len(cells) // 2 :])
     if not numeric.any():
         problem = _("It has no column of numbers.") if len(rows) else _("The file is empty.")
         raise ValueError(problem)
 
-    top, start, names, units = _find_head(grid, numeric, header)
+    # The head is the rows from `top` to `start`, and the data are those from `start` to `end`.
+    if header is None:
+        header = _find_header(grid, numeric)
+    if header:
+        top, start, names = _read_names(grid, numeric, header)
+    else:
+        top = start = _count_titles(cells)
+        names = [""] * len(numeric)
+        note = _("There is no row of names: the data begin in row {row}.")
+        notes.append(note.format(row=rows[start]))
+    units = _read_units(cells[start], numeric) if header and start < len(rows) else []
+    if units:
+        start += 1
     end = _find_end(grid, numeric, start)
     if start == end:
         raise ValueError(_("It has names, but no rows of data."))
     repeats = _repeats_of_the_head(grid, numeric, start, end)
 
-    if top == start:
-        note = _("There is no row of names: the data begin in row {row}.")
-        notes.append(note.format(row=rows[start]))
-    for note, skipped in (
-        (_("Skipped {rows}, above the table ({example})."), range(top)),
-        (_("Skipped {rows}, where the names are repeated ({example})."), repeats),
-        (_("Skipped {rows}, below the table ({example})."), range(end, len(rows))),
-    ):
-        if len(skipped):
-            example = quoted(*cells[skipped[0]])
-            notes.append(note.format(rows=listed(rows[skipped]), example=example))
+    grid.note(_("Skipped {rows}, above the table ({example})."), rows[:top])
+    grid.note(_("Skipped {rows}, where the names are repeated ({example})."), rows[repeats])
+    grid.note(_("Skipped {rows}, below the table ({example})."), rows[end:])
     if units:
         notes.append(_("Took row {row} as the units.").format(row=rows[start - 1]))
     blank = (rows[end - 1] + 1 - rows[start]) - (end - start)
@@ -74,102 +59,48 @@ def find_table(grid: Grid, header: int | None) -> tuple[list[str], list[str], Gr
 
     body = np.setdiff1d(np.arange(start, end), repeats) if repeats else slice(start, end)
     table = Grid(cells[body], rows[body], separator, notes)
-    if separator and top < start:
+    if separator and any(names):
         names = _aligned(names, table)
-    return _told_apart(names, notes), units or [""] * len(names), table
+    return _told_apart(names), units or [""] * len(names), table
 
 
-def _find_head(grid: Grid, numeric: Mask, header: int | None) -> Head:
-    cells = grid.cells
-    if header is None:
-        top, has_names = _find_top(cells, numeric, grid.rows)
-    else:
-        top, has_names = int(np.searchsorted(grid.rows, header)), header > 0
-    if not has_names:
-        return Head(top, top, [""] * len(numeric))
-    if top > 0 and (joined := _two_rows_of_names(cells[top - 1], cells[top])):
-        return Head(top - 1, top + 1, joined)
-    if top + 1 == len(cells) or not _is_units(cells[top + 1], numeric):
-        return Head(top, top + 1, _names(cells[top]))
-    if joined := _two_rows_of_names(cells[top], cells[top + 1]):
-        return Head(top, top + 2, joined)
-    return Head(top, top + 2, _names(cells[top]), [_unit(cell) for cell in cells[top + 1]])
-
-
-def _told_apart(names: list[str], notes: list[str]) -> list[str]:
-    """The names, with its position added to each that is used twice."""
-    repeated = {name: n for name, n in Counter(names).items() if name and n > 1}
-    for name, n in repeated.items():
-        notes.append(_("{n} columns are called {name!r}.").format(n=n, name=name))
-    return [f"{a} (column {j})" if a in repeated else a for j, a in enumerate(names, 1)]
-
-
-def _unit(cell: Cell) -> str:
-    """The unit without its brackets. The dashes under a Markdown table's names are no unit."""
-    return re.sub(r"^[(\[（](.*)[)\]）]$|^[:-]+$", r"\1", tidy(cell))
-
-
-def _names(row: Cells) -> list[str]:
-    return [re.sub("^# (?!of )", "", tidy(cell)) for cell in row]  # numpy.savetxt writes "# "
-
-
-def _two_rows_of_names(upper: Cells, lower: Cells) -> list[str]:
-    """Before,,After, over a,b,a,b gives "Before a" to "After b". Empty if one row will do."""
-
-    def distinct(names: list[str]) -> bool:
-        used = [name for name, cell in zip(names, lower, strict=True) if cell != ""]
-        return all(used) and len(set(used)) == len(used)
-
-    above, below = _names(upper), _names(lower)
-    joined, group = [], ""
-    for over, name in zip(above, below, strict=True):
-        group = over or group  # a merged cell has its text in its first column
-        joined.append(f"{group} {name}".strip() if name else over)
-    needed = not distinct(above) and not distinct(below)
-    return joined if needed and distinct(joined) else []
+def _find_header(grid: Grid, numeric: Mask) -> int:
+    """The number of the row of names, or 0. They are the last words above the first numbers."""
+    cells, rows = grid.cells, grid.rows
+    found, words = np.transpose([count(row) for row in cells[:SAMPLE, numeric]])
+    clean = (words == 0) & (2 * found > found.max())  # mostly filled, and with numbers alone
+    start = np.argmax(clean if clean.any() else found > 0)
+    # Rows with gaps or stray words may come before the first clean one; they are data too.
+    wordy = [i for i in range(start) if words[i] > found[i] and not _is_title(cells[i])]
+    if wordy:
+        i = wordy[-1]
+        adjoining = i > 0 and rows[i - 1] == rows[i] - 1 and not _is_title(cells[i - 1])
+        if adjoining and _upper_has_the_names(cells[i - 1], cells[i]):
+            return int(rows[i - 1])
+        return int(rows[i])
+    first = _count_titles(cells)
+    if _may_be_names(cells[first : first + SAMPLE, numeric]):
+        answers = {_("Names"): ("header", int(rows[first])), _("Data"): ("header", 0)}
+        text = _("Does row {row} hold the columns' names, or data?")
+        raise Question(text.format(row=rows[first]), answers)
+    return 0
 
 
 def _is_title(row: Cells) -> bool:
-    """Words in the first cell, and nothing else."""
-    return not (row[1:] != "").any() and count(row) == (0, 1)
+    """Words in the first of several cells, and nothing else."""
+    return len(row) > 1 and not (row[1:] != "").any() and count(row) == (0, 1)
 
 
-def _is_units(row: Cells, numeric: Mask) -> bool:
-    """Words or dashes over the numbers, and nothing in the columns of text that could be data."""
-    over, beside = list(map(str, row[numeric])), list(map(str, row[~numeric]))
-    wordy = any(not is_missing(cell) or "-" in cell for cell in over)
-    plain = all(re.fullmatch(r"(?i)\W*|[(\[（].*|units?|単位", cell) for cell in beside)
-    return wordy and plain and not any(is_number(cell) or MISTYPED.search(cell) for cell in over)
-
-
-def _find_top(cells: Cells, numeric: Mask, rows: NDArray[np.intp]) -> tuple[int, bool]:
-    """The index of the table's first row, and whether that holds names."""
-    found, words = np.transpose([count(row) for row in cells[:SAMPLE, numeric]])
-    clean = (words == 0) & (2 * found > found.max())  # mostly filled, and with numbers alone
-    start = int(np.argmax(clean if clean.any() else found > 0))
-    # Rows with gaps or stray words may come before the first clean one; they are data too.
-    title = [len(row) > 1 and _is_title(row) for row in cells[: start + 1]]
-    while start and (found[start - 1] >= words[start - 1] or title[start - 1]):
-        start -= 1
-    if start == 0:
-        start = title.index(False)
-        if _may_be_names(cells[start : start + SAMPLE, numeric]):
-            answers = {_("Names"): ("header", int(rows[start])), _("Data"): ("header", 0)}
-            text = _("Does row {row} hold the columns' names, or data?")
-            raise Question(text.format(row=rows[start]), answers)
-        return start, False
-    top = start - 1
-    adjoining = top and rows[top - 1] == rows[top] - 1 and not title[top - 1]
-    if adjoining and _upper_has_the_names(cells[top - 1], cells[top]):
-        top -= 1
-    return top, True
+def _count_titles(cells: Cells) -> int:
+    return next((i for i, row in enumerate(cells) if not _is_title(row)), 0)
 
 
 def _upper_has_the_names(upper: Cells, lower: Cells) -> bool:
     """Of two rows of words, the fuller has the names. In a tie, the lower is taken for units."""
     above, below = upper[upper != ""].tolist(), lower[lower != ""].tolist()
     if len(above) == len(below) == 1:  # "height" over "cm", or "Pupils" over "age"
-        return not re.match(r"\w..", word := str(below[0])) or bool(MISTYPED.search(word))
+        word = str(below[0])
+        return not re.match(r"\w..", word) or bool(MISTYPED.search(word))
     return (len(above), len(set(above))) >= (len(below), len(set(below)))
 
 
@@ -196,6 +127,57 @@ def _may_be_names(cells: Cells) -> bool:
     return bool(evenly_spaced or years or over_fractions)
 
 
+def _read_names(grid: Grid, numeric: Mask, header: int) -> tuple[int, int, list[str]]:
+    """The start and stop of the one or two rows of names at row `header`, and those names."""
+    if header not in grid.rows:
+        problem = _("Row {header} is empty, so it cannot hold the names.")
+        raise ValueError(problem.format(header=header))
+    cells, i = grid.cells, int(np.searchsorted(grid.rows, header))
+    if i > 0 and (joined := _two_rows_of_names(cells[i - 1], cells[i])):
+        return i - 1, i + 1, joined
+    words_below = i + 1 < len(cells) and _read_units(cells[i + 1], numeric)
+    if words_below and (joined := _two_rows_of_names(cells[i], cells[i + 1])):
+        return i, i + 2, joined
+    return i, i + 1, _names(cells[i])
+
+
+def _names(row: Cells) -> list[str]:
+    return [re.sub("^# (?!of )", "", tidy(cell)) for cell in row]  # numpy.savetxt writes "# "
+
+
+def _two_rows_of_names(upper: Cells, lower: Cells) -> list[str]:
+    """Before,,After, over a,b,a,b gives "Before a" to "After b". Empty if one row will do."""
+
+    def distinct(names: list[str]) -> bool:
+        used = [name for name, cell in zip(names, lower, strict=True) if cell != ""]
+        return all(used) and len(set(used)) == len(used)
+
+    above, below = _names(upper), _names(lower)
+    joined, group = [], ""
+    for over, name in zip(above, below, strict=True):
+        group = over or group  # a merged cell has its text in its first column
+        joined.append(f"{group} {name}".strip() if name else over)
+    needed = not distinct(above) and not distinct(below)
+    return joined if needed and distinct(joined) else []
+
+
+def _told_apart(names: list[str]) -> list[str]:
+    """The names, with its position added to each that is used twice."""
+    repeated = {name for name, times in Counter(names).items() if name and times > 1}
+    return [f"{a} (column {j})" if a in repeated else a for j, a in enumerate(names, 1)]
+
+
+def _read_units(row: Cells, numeric: Mask) -> list[str]:
+    """The units, if the row has words or dashes over the numbers, and nothing that may be data."""
+    over, beside = list(map(str, row[numeric])), list(map(str, row[~numeric]))
+    wordy = any(not is_missing(cell) or "-" in cell for cell in over)
+    plain = all(re.fullmatch(r"(?i)\W*|[(\[（].*|units?|単位", cell) for cell in beside)
+    if not (wordy and plain) or any(is_number(cell) or MISTYPED.search(cell) for cell in over):
+        return []
+    # Brackets are no part of a unit, and nor are the dashes under a Markdown table's names.
+    return [re.sub(r"^[(\[（](.*)[)\]）]$|^[:-]+$", r"\1", tidy(cell)) for cell in row]
+
+
 def _find_end(grid: Grid, numeric: Mask, start: int) -> int:
     """The index after the last row of data. Footnotes follow it, or words after a blank row."""
     cells, rows, end = grid.cells, grid.rows, len(grid.rows)
@@ -203,9 +185,11 @@ def _find_end(grid: Grid, numeric: Mask, start: int) -> int:
         found, words = count(cells[i, numeric])
         if found:
             break
-        footnote = _is_title(cells[i]) and re.search(r"\W", cells[i, 0]) and end == i + 1
+        remark = _is_title(cells[i]) if len(numeric) > 1 else words > 0
+        # One bare word is more likely the name of a row whose values are missing.
+        footnote = remark and re.search(r"\W", cells[i, 0]) and end == i + 1
         after_gap = rows[i] > rows[i - 1] + 1
-        if footnote or (after_gap and (words or _is_title(cells[i]))):
+        if footnote or (after_gap and (words or remark)):
             end = i
     return end
 

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from ...text.language import N_, _
 from ..checks import as_choice
 from .parse_numbers import Cell, Cells, is_number
-from .wording import Question
+from .wording import Question, listed, quoted
 
 MAX_BYTES = 250_000_000  # of text, or of a workbook once unpacked
 MAX_CELLS = 20_000_000
@@ -33,6 +33,16 @@ class Grid(NamedTuple):
     rows: NDArray[np.intp]  # their numbers in the file, from 1
     separator: str  # "" for a workbook
     notes: list[str]
+
+    def describe(self, text: str, rows: Any) -> str:
+        """Fill in a sentence about some rows, with their numbers and an example from the first."""
+        first = self.cells[np.searchsorted(self.rows, rows[0])]
+        return text.format(rows=listed(rows), example=quoted(*first))
+
+    def note(self, text: str, rows: Any) -> None:
+        """Add such a sentence to the notes, if there are any rows."""
+        if len(rows):
+            self.notes.append(self.describe(text, rows))
 
 
 class Percent(float):

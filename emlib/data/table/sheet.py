@@ -13,7 +13,7 @@ from .find_header import find_table
 from .identifiers import ID, as_words, signs_of_identifier
 from .options import Options
 from .parse_numbers import SIGN, is_missing, is_number
-from .read_cells import read_grid
+from .read_cells import Grid, read_grid
 from .summary_rows import find_summaries
 from .wording import Question, at_most, listed, quoted, tidy
 
@@ -31,19 +31,20 @@ class Sheet:
         grid = read_grid(file, content, options.sheet, options.decimal)
         names, self.units, grid = find_table(grid, options.header)
         self.cells, self.rows, self.separator, self.notes = grid
-        self.file, self.decimal = file, options.decimal
+        self.file = file
         self.names = [name or f"column {j}" for j, name in enumerate(names, 1)]
         numeric = np.flatnonzero(parse.hold_numbers(self.cells)).tolist()
         # For each column of numbers, the decimal mark that its own cells show, or None.
         self.marks = {j: parse.decimal_mark(self.cells[:, j]) for j in numeric}
         shown = set(self.marks.values()) - {None}
-        self.usual = self.decimal or (shown.pop() if len(shown) == 1 else None)  # for the others
+        # The mark for the other columns, or None if the file leaves it open.
+        self.usual = options.decimal or (shown.pop() if len(shown) == 1 else None)
         self.X = np.full(self.cells.shape, np.nan, order="F")
         for j, mark in self.marks.items():
             self.X[:, j] = parse.numbers(self.cells[:, j], mark or self.usual or ".")
 
         self._given_names = names if any(names) else [None] * len(names)
-        self.summaries = self._skip_rows(options.skip_rows, options.keep_rows)
+        self.summaries = self._skip_rows(grid, options.skip_rows, options.keep_rows)
         self.why_not: dict[int, str] = {}  # for each column that is no measurement
         self.doubts: dict[int, str] = {}  # for each column that may be none
         for j in range(len(names)):
@@ -53,7 +54,7 @@ class Sheet:
         first = len(self.marks) > 1 and j == min(self.marks)
         return signs_of_identifier(self._given_names[j], self.cells[:, j], self.X[:, j], first)
 
-    def _skip_rows(self, skip: list[int], keep: list[int]) -> list[int]:
+    def _skip_rows(self, grid: Grid, skip: list[int], keep: list[int]) -> list[int]:
         """Leave out the rows in `skip`, and the summaries not in `keep`. Returns the latter."""
         if absent := np.setdiff1d(skip + keep, self.rows).astype(int).tolist():
             raise ValueError(_("The table has no data in {rows}.").format(rows=listed(absent)))
@@ -61,29 +62,22 @@ class Sheet:
         wordy = np.isnan(self.X).any(axis=0)
         words = np.where(np.isnan(self.X[:, wordy]), self.cells[:, wordy], "")
         found = find_summaries(words, self.X[:, measured])
-        sure, doubtful = (sorted({*self.rows[i].tolist()} - {*skip, *keep}) for i in found)
+        sure, doubtful = (np.setdiff1d(self.rows[i], skip + keep).tolist() for i in found)
         if doubtful:
-            text = _("Is there data in {where} ({example}), or a summary such as a total?")
+            text = _("Is there data in {rows} ({example}), or a summary such as a total?")
             answers = {
                 _("Data"): ("keep_rows", keep + doubtful),
                 _("Summary"): ("skip_rows", skip + doubtful),
             }
-            raise Question(self._of_rows(text, doubtful), answers)
-        if sure:
-            note = _("Skipped {where}: totals or other summaries ({example}).")
-            self.notes.append(self._of_rows(note, sure))
-        if skip:
-            self.notes.append(self._of_rows(_("Skipped {where}, as asked ({example})."), skip))
+            raise Question(grid.describe(text, doubtful), answers)
+        grid.note(_("Skipped {rows}: totals or other summaries ({example})."), sure)
+        grid.note(_("Skipped {rows}, as asked ({example})."), skip)
         kept = ~np.isin(self.rows, sure + skip)
         if not kept.any():
             raise ValueError(_("It has names, but no rows of data."))
         if not kept.all():
             self.cells, self.X, self.rows = self.cells[kept], self.X[kept], self.rows[kept]
         return sure
-
-    def _of_rows(self, text: str, rows: list[int]) -> str:
-        first = self.cells[np.searchsorted(self.rows, rows[0])]
-        return text.format(where=listed(rows), example=quoted(*first))
 
     def _judge(self, j: int) -> None:
         """Record why column j is no measurement, or may be none."""
@@ -138,7 +132,11 @@ class Sheet:
         if len(set(chosen)) < len(chosen) or label in chosen:
             raise ValueError(_("A column is chosen twice, or both as data and as the labels."))
         chosen = chosen or self._measurements(options, label, notes)
-        units = tuple(self._checked_unit(j, notes) for j in chosen)
+        for j in chosen:
+            self._refuse_words(j)
+            if options.decimal is None:
+                self._settle_mark(j, notes)
+        units = tuple(map(self._unit, chosen))
         kept = self._kept_rows(chosen, options, notes)
         return Table(
             self.X[:, chosen][kept],
@@ -183,13 +181,6 @@ class Sheet:
     def _at(self, i: Any, j: int) -> str:
         return _("Row {row}, column {name!r}").format(row=self.rows[i], name=self.names[j])
 
-    def _checked_unit(self, j: int, notes: list[str]) -> str:
-        """Column j's unit, once it is clear that each of its cells has been read rightly."""
-        self._refuse_words(j)
-        if not (self.marks.get(j) or self.decimal):
-            self._settle_mark(j, notes)
-        return self._sign(j) or self.units[j]
-
     def _refuse_words(self, j: int) -> None:
         cells, unread = self.cells[:, j], np.flatnonzero(np.isnan(self.X[:, j])).tolist()
         stray = [i for i in unread if not is_missing(cells[i])]
@@ -206,25 +197,32 @@ class Sheet:
     def _settle_mark(self, j: int, notes: list[str]) -> None:
         """Ask about a cell such as 1,200, or note how the rest of the file has settled it."""
         cells = self.cells[:, j]
-        cell = parse.first_ambiguous(cells)
-        if cell is None:
+        if self.marks.get(j) or not (cell := parse.first_ambiguous(cells)):
             return
-        if self._mark_in_doubt(cell, cells):
+        if self.usual == "," or (self.usual and "." not in cell):
+            note = _("Read {cell!r} in column {name!r} as {value:g}.")
+            value = parse.number(cell, self.usual)
+            notes.append(note.format(cell=cell, name=self.names[j], value=value))
+        elif "." not in cell or self._point_in_doubt(cell, cells):
             at = self._at((cells == cell).argmax(), j)
             one, other = (f"{parse.number(cell, mark):g}" for mark in ".,")
             text = _("{at}: {cell!r} may be {one} or {other}. Which?")
             answers = {one: ("decimal", "."), other: ("decimal", ",")}
             raise Question(text.format(at=at, cell=cell, one=one, other=other), answers)
-        if "." not in cell or self.usual == ",":
-            value = parse.number(cell, self.usual or ".")
-            note = _("Read {cell!r} in column {name!r} as {value:g}.")
-            notes.append(note.format(cell=cell, name=self.names[j], value=value))
 
-    def _sign(self, j: int) -> str:
-        """The sign, such as % or $, that every number in column j has. "" if none has one."""
+    def _point_in_doubt(self, cell: str, column: parse.Cells) -> bool:
+        """1.200 is 1.2, unless it stands beside numbers such as 850, or the file looks European."""
+        unsigned = (SIGN.sub("", str(other)).strip() for other in column)
+        lengths = {len(text) for text in unsigned if text.isdigit()}
+        european = self.separator == ";" or (lengths and self.separator != ",")
+        money = SIGN.search(cell.rstrip("%"))
+        return 3 in lengths or (not self.usual and bool(european or money))
+
+    def _unit(self, j: int) -> str:
+        """The sign, such as % or $, that every number in column j has, or else its given unit."""
         cells = self.cells[:, j]
         if not SIGN.search("".join(cells if self.separator else map(str, cells))):
-            return ""
+            return self.units[j]
         signs = {"".join(SIGN.findall(str(c))): i for i, c in enumerate(cells) if not is_missing(c)}
         if len(signs) > 1:
             i, k = sorted(signs.values())[:2]
@@ -232,17 +230,6 @@ class Sheet:
             problem = _("{cell}: {odd} is not in the same unit as {other}.")
             raise ValueError(problem.format(cell=self._at(i, j), odd=odd, other=other))
         return next(iter(signs))
-
-    def _mark_in_doubt(self, cell: str, column: parse.Cells) -> bool:
-        """Whether to ask about a cell such as 1,200 or 1.200, which its column does not settle."""
-        if "." not in cell or self.usual == ",":
-            return not self.usual
-        # 1.200 is 1.2, unless it stands beside numbers such as 850, or the file looks European.
-        unsigned = (SIGN.sub("", str(other)).strip() for other in column)
-        lengths = {len(text) for text in unsigned if text.isdigit()}
-        european = self.separator == ";" or (lengths and self.separator != ",")
-        money = SIGN.search(cell.rstrip("%"))
-        return 3 in lengths or (not self.usual and bool(european or money))
 
 
 def _labels(cells: parse.Cells, notes: list[str]) -> Any:

@@ -113,6 +113,7 @@ def _is_statistic(x: Array, X: Array) -> bool:
     """Whether x is a statistic of X, to so many digits that it is worth a question."""
     known = _statistics(X)
     (total, mean), sd = known["total"], known["sd"][0]
+    # In each column, how many digits could have come out otherwise in a row of data.
     digits = np.log10(np.fmax(sd, abs(x - mean)) / _last_place(x)).clip(min=0)
     if (np.isclose(x, total, rtol=1e-9, atol=0) & (digits > 3)).any():  # the rest may be rates
         return True
