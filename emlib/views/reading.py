@@ -5,7 +5,6 @@ It needs NumPy alone. web/upload.js draws `state`, and sends the messages that `
 
 from contextlib import suppress
 from dataclasses import replace
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -29,7 +28,6 @@ WORDS = {
     "anyHeader": N_("auto"),
     "noHeader": N_("0 for none"),
 }
-OPPOSITES = [("keep_rows", "skip_rows"), ("keep_columns", "skip_columns")]
 
 
 class Reading:
@@ -59,17 +57,17 @@ class Reading:
         self.message, self.problem = _("Reading {name} …").format(name=self.name), False
 
     def _choose(self, changes: dict[str, Any]) -> None:
-        for pair in OPPOSITES:  # one answer to a question takes back the other
-            if changes.keys() & pair:
-                changes = {option: getattr(self.given, option) for option in pair} | changes
-        if changes.keys() & {"keep_missing", "drop_missing"}:
-            changes = {"keep_missing": False, "drop_missing": False, **changes}
-        if changes.keys() & {"sheet", "header"}:  # the table now has other rows and columns
-            for option in chain(*OPPOSITES):
-                changes[option] = ()
-                self._questions.pop(option, None)
-        if changes.keys() & {"decimal", "skip_rows"}:
-            self._sheet = None
+        """Set some options. The answers that they overrule go back to what was given."""
+        given, another_table = vars(self.given), "sheet" in changes or "header" in changes
+        for keep, skip in [("keep_rows", "skip_rows"), ("keep_columns", "skip_columns")]:
+            if another_table:
+                self._questions.pop(keep, None)
+            if another_table or keep in changes or skip in changes:
+                changes = {keep: given[keep], skip: given[skip]} | changes
+        if "keep_missing" in changes or "drop_missing" in changes:
+            changes = {"keep_missing": False, "drop_missing": False} | changes
+        if "skip_rows" in changes or "decimal" in changes:
+            self._sheet = None  # it must be read again
         if "skip_columns" in changes:
             self._ticked = list(self.given.columns) or None
         self._ticked = changes.pop("columns", self._ticked)
@@ -107,16 +105,15 @@ class Reading:
                 labels = sheet.names[sheet.position(self._options.labels)]
         self._options = replace(self._options, labels=labels)
         if (rows := sheet.summaries) and "keep_rows" not in self._questions:  # so it can be undone
-            keep, skip = self._options.keep_rows + rows, self._options.skip_rows + rows
-            self._options = replace(self._options, skip_rows=skip)
-            answers = {_("Data"): ("keep_rows", keep), _("Summary"): ("skip_rows", skip)}
+            keep = self._options.keep_rows
+            answers = {_("Data"): ("keep_rows", keep + rows), _("Summary"): ("keep_rows", keep)}
             self._ask(Question(listed(rows).capitalize(), answers))
         columns = [name for name in self._ticked or () if name != labels]
         if self._ticked is not None and not columns:
             raise ValueError(_("Tick at least one column."))
         data = sheet.dataset(replace(self._options, columns=columns))
         if not data.complete or len(data) < len(sheet.rows):
-            self._ask(keep_or_drop(""))
+            self._ask(keep_or_drop(""))  # answered in advance, but the answer can be changed
         return data
 
     @property

@@ -136,6 +136,16 @@ def test_a_summary_that_was_left_out_can_be_brought_back(widget):
     assert len(widget.data) == 3
     choose(widget, **offered(widget)["Data"])
     assert len(widget.data) == 4
+    choose(widget, **offered(widget)["Summary"])
+    assert len(widget.data) == 3 and "totals or other summaries" in widget.message
+    assert [chosen for *_, chosen in widget.form.state["questions"][0]["answers"]] == [False, True]
+
+
+def test_the_arguments_outlast_a_question_about_the_names():
+    widget = emlib.upload(skip_rows=[3], skip_columns=["2020"])
+    send(widget, "a.csv", b"kind,2010,2020\nx,1.5,5\ny,8.5,7\nx,2.5,3\ny,9.5,9")
+    choose(widget, **offered(widget)["Names"])
+    assert widget.data.X.tolist() == [[1.5], [2.5], [9.5]]
 
 
 def test_a_cell_that_is_run_again_keeps_its_files_and_answers(monkeypatch):
