@@ -96,7 +96,8 @@ def whole_fits() -> None:
     header("model", "rows, columns, K", "`fit`, s", "peer", "peer, s", "speed-up")
 
     def compare(name: str, X: Array, K: int, peer_name: str, peer: Callable[[], Any]) -> None:
-        a, b = seconds(partial(getattr(emlib, name).fit, X, K), peer)
+        repeats = 5 if len(X) < 1000 else 1  # a first call's set-up would swamp a small fit
+        a, b = seconds(partial(getattr(emlib, name).fit, X, K), peer, repeats=repeats)
         size = f"{len(X):,}, {X.shape[1]}, {K}"
         row(f"`{name}`", size, f"{a:.3g}", peer_name, f"{b:.3g}", f"{b / a:.1f}×")
 
