@@ -143,6 +143,17 @@ def test_a_collapse_is_shown_where_it_happens(page, show):
     expect(page.locator(".em-culprit")).to_have_count(29)
 
 
+@pytest.mark.parametrize("name", ["collapse", "missing", "hmm"])
+def test_the_last_message_leaves_the_tables_whole(page, show, name):
+    page.set_viewport_size({"width": 1280, "height": 720})
+    show({name: every_view()[name]}, title="A title")
+    expect(page.locator(".em-gauge")).to_be_visible()
+    page.keyboard.press("End")
+    expect(page.locator(".em-side")).to_contain_text("Stopped")
+    for box in page.locator(".em-numbers, .em-beside, .em-alarm, .em-outcome").all():
+        assert box.evaluate("box => box.scrollHeight <= box.clientHeight + 1")
+
+
 def test_the_true_labels_can_be_switched_on(page, show, demo_trace):
     show({"iris": demo_trace, "geyser": emlib.fit(emlib.load_faithful(), 1)})
     picture = page.locator("canvas").evaluate("canvas => canvas.toDataURL()")

@@ -232,7 +232,9 @@ export class Player {
     const ended = at === frames.length - 1;
     const forecast = say("outcome", { message, objective: words.objective, value });
     refill(this.outcome, alarm ? "" : this.preview ? forecast : ended ? message : "");
-    this.alarm.set(alarm && (ended || (this.preview && at === 0)) ? message : "");
+    const alarming = alarm && (ended || (this.preview && at === 0));
+    this.alarm.set(alarming ? message : "");
+    this.chart.element.classList.toggle("em-yielding", alarming || (ended && !this.preview));
     this.writeWorking();
   }
 
