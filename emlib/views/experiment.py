@@ -1,6 +1,6 @@
 """The explorer's logic: from a setting (columns, model, start and edits) to its run."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from importlib import import_module
 from typing import Any
 
@@ -16,9 +16,9 @@ from ..runs.trace import Trace
 from ..text.language import N_, _
 from ..text.models import GAUSSIAN, KMEANS, MAP_EM, VARIATIONAL
 from .live import dataset_json, fields, gmm_json, numbers
-from .scene.payload import Json, known_labels, payload, typeset
-from .scene.stage import Stage, make_stage, shortened
-from .scene.story import make_scene, stage_for
+from .scene.payload import Json, payload, typeset
+from .scene.stage import Stage, make_stage, shortened, with_labels
+from .scene.story import Scene, scene_for
 from .web.wording import words
 
 MAX_ITER = 300  # a refit has to keep up with a hand; the trace says when this cuts a run short
@@ -46,7 +46,6 @@ def random_start(data: Dataset, K: int, rng: np.random.Generator) -> GMM:
     )
 
 
-@dataclass
 class Experiments:
     """Every run that one explorer can show. `first` is the setting that it opens on:
 
@@ -56,16 +55,10 @@ class Experiments:
     edits    the sandbox's clicks, in order: {columns, at, add}
     """
 
-    source: Dataset
-    first: Json
-
-    def __post_init__(self) -> None:
-        self.first, self.trace = self.run(self.first)
+    def __init__(self, source: Dataset, first: Json) -> None:
+        self.source, self.first = source, first  # a run is checked against its number of columns
+        self.first, self.trace = self.run(first)
         self.setting = self.first  # with `trace`, the latest to be shown
-
-    @classmethod
-    def from_recipe(cls, recipe: Json) -> "Experiments":
-        return cls(Dataset(**recipe["data"]), recipe["first"])
 
     def recipe(self) -> Json:
         return {"kind": "explorer", "data": dataset_json(self.source), "first": self.first}
@@ -86,18 +79,13 @@ class Experiments:
         if sketch:
             request = {name: part for name, part in request.items() if name != "sketch"}
         setting, trace = (request, self.trace) if request is self.setting else self.run(request)
-        frame = self._frame(setting["columns"])
-        stage = replace(stage_for(trace), limits=frame.limits, equal=frame.equal)
-        scene = payload(make_scene(trace, stage, sorted({0, len(trace) - 1}) if sketch else None))
+        story = scene_for(trace, steps=sorted({0, len(trace) - 1}) if sketch else None)
+        scene = payload(replace(story, stage=self._steadied(story, setting["columns"])))
         if sketch:
             scene["course"] = [
                 {"index": i, "objective": step.objective, "shapes": {"mu": step.params.mu.tolist()}}
                 for i, step in enumerate(trace)
             ]
-        if self.source.labels is not None:  # in the source's order, so that no edit moves a marker
-            scene["stage"]["labels"] = known_labels(
-                trace.data, stage.rows, first=self.source.labels
-            )
         if setting["model"] == "gmm" and not trace.failure and (fluke := spurious(trace)):
             scene["ending"] |= {"message": str(fluke), "alarm": True}
         self.setting, self.trace = setting, trace
@@ -110,10 +98,8 @@ class Experiments:
         data = self._edited(self._columns(columns), edits)
         start = _start(start, data)
         run = import_module(f"...{model}", __name__).run
-        trace = run(
-            data, kmeans.Centres(start.mu) if model == "kmeans" else start, max_iter=MAX_ITER
-        )
-        return {**request, "start": gmm_json(start)}, trace
+        params = kmeans.Centres(start.mu) if model == "kmeans" else start
+        return {**request, "start": gmm_json(start)}, run(data, params, max_iter=MAX_ITER)
 
     def _columns(self, columns: Any) -> list[int]:
         D = len(self.source.columns)
@@ -151,14 +137,18 @@ class Experiments:
                 raise ValueError(_("The last point has to stay."))
         return data if X is data.X else replace(data, X=X, labels=labels, file_rows=None)
 
-    def _frame(self, columns: list[int]) -> Stage:
-        """Axes that depend on the columns alone, or they would slide about under the hand."""
+    def _steadied(self, scene: Scene, columns: list[int]) -> Stage:
+        """Axes and markers that depend on the columns alone, so none changes under the hand."""
         around = None
         if set(columns) == set(self.first["columns"]):
             order = [self.first["columns"].index(d) for d in columns]
             pi, mu, Sigma = map(np.array, self.first["start"].values())
             around = components_of(GMM(pi, mu[:, order], Sigma[:, order][:, :, order]))
-        return make_stage(self.source.select(*columns), None, around)
+        axes = make_stage(self.source.select(*columns), None, around)
+        stage = replace(scene.stage, limits=axes.limits, equal=axes.equal)
+        if self.source.labels is None:
+            return stage
+        return with_labels(stage, scene.trace.data, first=self.source.labels)
 
 
 def _start(start: Any, data: Dataset) -> GMM:

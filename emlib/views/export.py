@@ -2,9 +2,7 @@
 
 import os
 import shutil
-import warnings
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,13 +12,13 @@ from ..data.checks import as_floats
 from ..data.files import check_writable, replacing
 from ..text.language import _
 from .scene.climb import Climb
+from .scene.payload import Json, payload, typeset
 from .scene.stage import Columns
 from .scene.story import Run, as_run, scene_for
 from .stepper import stepper_page
-from .web.output import page, players
+from .web.output import page
 
 if TYPE_CHECKING:
-    from .stills.movies import Slide
     from .widgets.tangents import Tangents
 
 FORMATS = (".html", ".gif", ".mp4", ".pdf", ".png", ".svg")
@@ -85,15 +83,12 @@ def save(
         if size is not None or bare:
             problem = _("A page fills its window with the player, so it takes no size or bare.")
             raise ValueError(problem)
-        if climb:
-            view = stepper_page(climb, title)
-        else:
-            view = players({name: scene_for(runs[name], columns, colors) for name in runs}, title)
+        view = stepper_page(climb, title) if climb else _players(runs, columns, colors, title)
         with replacing(path) as draft:
             draft.write_text(page(view, title), encoding="utf-8")
         return path
 
-    from .stills import bounds, filmstrip, slides  # a page is written without matplotlib
+    from .stills import bounds, filmstrip, movies, slides  # a page is written without matplotlib
 
     (run,) = runs.values()
     size = _inches(size)
@@ -106,31 +101,21 @@ def save(
             figure.savefig(draft, dpi=160)
         return path
     if climb:
-        return _write_slides(bounds.BoundSlide(climb, title, size, bare), path, progress)
+        return movies.write(bounds.BoundSlide(climb, title, size, bare), path, progress)
     scene = scene_for(run, columns, colors, slides=True)
     slide = slides.Slide(scene, title, size, bare, detailed=suffix not in (".gif", ".mp4"))
-    return _write_slides(slide, path, progress)
+    return movies.write(slide, path, progress)
 
 
-def _write_slides(slide: "Slide", path: Path, progress: bool) -> Path:
-    """A movie, a PDF, or a numbered file for each frame. Returns the first file."""
-    from .stills import movies
-
-    if "{}" not in path.name:
-        with replacing(path) as draft:
-            movies.WRITERS[path.suffix.lower()](draft, slide, progress)
-        return path
-    count = len(slide.steps)
-    *paths, next_path = (path.with_name(path.name.replace("{}", str(i))) for i in range(count + 1))
-    with ExitStack() as stack:
-        movies.write_numbered([stack.enter_context(replacing(p)) for p in paths], slide, progress)
-    if next_path.exists():
-        warning = _(
-            "{stale} is left from before, and Beamer would show it after the new frames. "
-            "Delete it, and any that follow it."
-        )
-        warnings.warn(warning.format(stale=next_path), stacklevel=3)
-    return paths[0]
+def _players(runs: Mapping[str, Run], columns: Columns, colors: Any, title: str) -> Json:
+    """The view for a page of players, with a button for each named run."""
+    players = []
+    for name, run in runs.items():
+        has_labels = getattr(run[0].data, "labels", None) is not None
+        scene = scene_for(run, columns, colors, labels=has_labels)
+        players.append({"name": str(name), "scene": payload(scene, title)})
+    mathml = typeset(*(run[0].model.notation for run in runs.values()))
+    return {"kind": "page", "runs": players, "mathml": mathml}
 
 
 def _inches(size: Any) -> tuple[float, float] | None:

@@ -5,7 +5,6 @@ sent as a link. It may therefore come from anyone, and is checked as numbers and
 """
 
 import json
-from importlib import import_module
 from typing import Any, Protocol
 
 import numpy as np
@@ -15,8 +14,6 @@ from ..gmm import GMM
 from ..numerics import Array
 from ..text.language import _
 from .scene.payload import Json
-
-KINDS = {"explorer": (".experiment", "Experiments"), "stepper": (".stepper", "Stepper")}
 
 
 class Logic(Protocol):
@@ -31,13 +28,18 @@ class Logic(Protocol):
         """The view's `kind`, and what it shows whatever the setting."""
 
     def recipe(self) -> Json:
-        """The arguments of `from_recipe`, which makes the same logic in another Python."""
+        """All that `restore` needs to make the same logic in another Python."""
 
 
 def restore(recipe: Json) -> Logic:
     """The logic behind a view, from the `recipe` in its standalone JSON."""
-    module, name = KINDS[recipe["kind"]]
-    return getattr(import_module(module, __package__), name).from_recipe(recipe)
+    from .experiment import Experiments  # only here, because both import this module
+    from .stepper import Stepper
+
+    data = Dataset(**recipe["data"])
+    if recipe["kind"] == "stepper":
+        return Stepper(data, GMM(**recipe["start"]), *recipe["free"])
+    return Experiments(data, recipe["first"])
 
 
 def respond(logic: Logic, request: str) -> str:

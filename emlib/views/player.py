@@ -14,9 +14,9 @@ class Player(View):
     def __init__(
         self, run: Run, columns: Columns, title: str, labels: bool, details: bool, colors: Any
     ) -> None:
-        scene = scene_for(run, columns, colors)
+        scene = scene_for(run, columns, colors, labels=labels)
         self.trace, self.details = scene.trace, details
-        self.scene = payload(scene, title, labels)
+        self.scene = payload(scene, title)
         self._sheet_arguments = run, columns, self.scene["title"], scene.stage.colours
 
     def json(self) -> Json:

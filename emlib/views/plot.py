@@ -6,7 +6,7 @@ columns by name or position, and `labels=True` shapes the points by their known 
 """
 
 from collections.abc import Sequence
-from functools import partial
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -18,12 +18,12 @@ from .. import gmm, hmm, missing
 from ..data.checks import as_responsibilities
 from ..data.dataset import Data, Dataset, as_dataset
 from ..runs.model import components_of
-from ..runs.trace import Step, Trace
+from ..runs.trace import Step, Trace, as_trace
 from ..text.language import _
 from .scene.palette import COLOURS, GREY, colour
 from .scene.shapes import make_shapes, make_shares
-from .scene.stage import Columns, chosen_columns, make_stage
-from .scene.story import Scene, make_scene, stage_for
+from .scene.stage import Columns, chosen_columns, make_stage, with_labels
+from .scene.story import Scene, scene_for
 from .stills import any_model, draw
 from .stills.filmstrip import fill, highlights, lay_out
 from .stills.scores import scores
@@ -47,17 +47,18 @@ def points(
     """The data, tinted by gamma (N, K) if it is given. Many on a line appear as a histogram."""
     data = as_dataset(X, missing=True)
     stage = make_stage(data, chosen_columns(data, columns), colors=colors)
-    known = data if labels else None
-    weights = np.ones((len(data), 1)) if gamma is None else as_responsibilities(gamma, len(data))
-    shares = make_shares(stage, data, weights)
+    if labels:
+        stage = with_labels(stage, data)
+    shares = None
+    if gamma is not None:
+        shares = make_shares(stage, data, as_responsibilities(gamma, len(data)))
     ax = ax or figure()[1]
     draw.axes(ax, stage)
-    if shares.bars is not None:
-        draw.histogram(ax, stage, shares.bars, gamma is not None)
-        draw.density_axis(ax, stage, 1.3 * shares.bars.sum(axis=1).max())
+    if stage.density is not None:
+        draw.density_axis(ax, stage, 1.3 * stage.density.max())
     elif stage.handful:
         ax.set(yticks=[], ylabel="")
-    draw.points(ax, stage, None if gamma is None else shares, known, _size(ax))
+    draw.points(ax, stage, shares, _size(ax))
     shown = len(stage.rows)
     if stage.kind == "line":  # a row that lacks the only column has no place
         shown -= len(stage.holed)
@@ -109,17 +110,15 @@ def mixture(
         any_model.picture(ax, trace[-1])
         return ax
     A = trace[-1].components.A  # this refuses a model that has no components
-    known = trace.data if labels else None
-    stage = stage_for(trace, columns, colors, at=-1)
-    scene = make_scene(trace, stage, [len(trace) - 1])
-    # After a step of the reader's has failed, one more E step would fail too.
-    q = trace[-1].q if isinstance(what, Step) or trace.status == "invalid" else trace.q
-    shares = None if q is None else make_shares(stage, trace.data, q)
+    scene = scene_for(replace(trace, steps=trace.steps[-1:]), columns, colors, labels=labels)
+    stage, (frame,) = scene.stage, scene.frames
+    # A trace is tinted by one more E step, unless a step of the reader's has already failed.
+    if not isinstance(what, Step) and trace.status != "invalid":
+        frame = replace(frame, shares=make_shares(stage, trace.data, trace.q))
     ax = ax or figure()[1]
     draw.axes(ax, stage)
-    draw.picture(ax, scene, scene.frames[0].shapes, shares, known, _size(ax))
+    draw.picture(ax, scene, frame, _size(ax))
     draw.transitions_beside(ax, A, stage.colours)
-    draw.ring_collapse(ax, scene)
     _note(ax, stage.notes)
     letter(ax)
     return ax
@@ -163,17 +162,17 @@ def filmstrip(
 
     `ax` is a list or array of axes, one a panel.
     """
-    stage = stage_for(trace, columns, colors)
+    trace = as_trace(trace)
     if steps is None:
         steps = highlights(trace, 6 if ax is None else np.size(ax))
     if not len(steps) or not all(-len(trace) <= index < len(trace) for index in steps):
         problem = _("steps must be indices into the trace's {n} steps, not {steps}.")
         raise ValueError(problem.format(n=len(trace), steps=steps))
-    scene = make_scene(trace, stage, [range(len(trace))[index] for index in steps])
+    scene = scene_for(trace, columns, colors, steps=[index % len(trace) for index in steps])
     if ax is None:
         import matplotlib.pyplot as plt  # only here: exports and widgets need no window
 
-        return lay_out(partial(plt.figure, FigureClass=Lettered), scene)
+        return lay_out(plt.figure(FigureClass=Lettered), scene)
     if np.size(ax) < len(steps):
         problem = _("{n} steps need as many axes, but ax has {given}.")
         raise ValueError(problem.format(n=len(steps), given=np.size(ax)))
@@ -181,8 +180,8 @@ def filmstrip(
 
 
 def _curves(trace: Trace[Any], bound: bool) -> Scene:
-    stage = stage_for(trace)
-    scene = make_scene(trace, stage, range(len(trace)) if stage.kind == "blank" else None)
+    is_cheap = as_trace(trace).model.components is None  # a frame then takes no E step
+    scene = scene_for(trace, steps=range(len(trace)) if is_cheap else None)
     if bound and not scene.bounded:
         problem = _("This model gives only its objective, so there is no bound or gap to draw.")
         raise ValueError(problem)

@@ -4,13 +4,14 @@ from typing import Any
 
 import numpy as np
 
-from ..data.dataset import Data, Dataset
+from ..data.dataset import Data
 from ..gmm import GMM
 from .live import dataset_json, fields, gmm_json, numbers
 from .scene.climb import Climb, caption, climb
 from .scene.palette import GREY, colour
-from .scene.payload import Json
-from .scene.stage import HANDFUL
+from .scene.payload import Json, plain
+from .scene.shapes import make_shares
+from .scene.stage import make_stage
 
 
 class Stepper:
@@ -18,15 +19,10 @@ class Stepper:
 
     def __init__(self, X: Data, start: GMM, parameter: str, component: int) -> None:
         self.climb = climb(X, start, parameter, component)  # always the latest to be shown
-        self.first = self.setting
 
     @property
     def setting(self) -> Json:
         return {"at": float(self.climb.path[0])}
-
-    @classmethod
-    def from_recipe(cls, recipe: Json) -> "Stepper":
-        return cls(Dataset(**recipe["data"]), GMM(**recipe["start"]), *recipe["free"])
 
     def recipe(self) -> Json:
         free = self.climb.free
@@ -63,27 +59,25 @@ def _scene(climb: Climb) -> Json:
         }
         for index, step in enumerate(trace)
     ]
-    # Where a mean is free, the two panels share a scale, so the dot stays above its component.
-    span = climb.grid if free.name == "mu" else climb.edges
-    return {
+    # Each E step shares out a handful of points one by one, and more as a histogram.
+    stage = make_stage(trace.data, columns=0)
+    shares = [make_shares(stage, trace.data, step.q) for step in trace[1::2]]
+    parts = np.array([each.gamma if stage.handful else each.bars for each in shares])
+    scene = {
         "symbol": free.symbol,
-        "column": trace.data.title(0),
-        "heights": [float(low), float(high)],
-        "span": span[[0, -1]].tolist(),
-        "grid": climb.grid.tolist(),
-        "objective": climb.objective.tolist(),
-        "bounds": climb.bounds.clip(low - 1000 * (high - low)).tolist(),  # JSON has no −∞
-        "edges": climb.edges.tolist(),
-        "bars": climb.bars.round(12).tolist(),
-        "pies": _pies(climb) if len(trace.data) <= HANDFUL else None,
-        "sd": np.sqrt(free.start.Sigma).ravel().tolist(),
+        "column": stage.titles[0],
+        "heights": np.array([low, high]),
+        # Where a mean is free, the two panels share a scale, so the dot stays above its component.
+        "span": climb.grid[[0, -1]] if free.name == "mu" else stage.limits[0],
+        "grid": climb.grid,
+        "objective": climb.objective,
+        "bounds": climb.bounds.clip(low - 1000 * (high - low)),  # JSON has no −∞
+        "edges": stage.edges,
+        "pies": stage.points[:, 0] if stage.handful else None,
+        "shares": parts.round(12),  # (T, points or bins, K)
+        "sd": np.sqrt(free.start.Sigma).ravel(),
         "colours": [colour(k) for k in range(len(free.start.pi))],
         "grey": GREY,
         "steps": steps,
     }
-
-
-def _pies(climb: Climb) -> Json:
-    """The points, and how each E step shares them out. They are drawn in place of the bars."""
-    gammas = [step.q.round(4).tolist() for step in climb.trace[1::2]]
-    return {"x": climb.trace.data.X[:, 0].tolist(), "gamma": gammas}
+    return plain(scene)

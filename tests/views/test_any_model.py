@@ -106,7 +106,9 @@ def test_odd_parameters_and_a_hopeless_start(pack):
     )
     trace = emlib.run(np.array([125, 18, 20, 34]), pack(0.0), max_iter=2, model=model)
     scene = json.loads(json.dumps(emlib.play(trace).scene, allow_nan=False))
-    assert scene["frames"][2]["caption"].endswith("rises by ∞.") and scene["curve"]["startIsBelow"]
+    assert (
+        scene["frames"][2]["caption"].endswith("rises by ∞.") and scene["curve"]["start_is_below"]
+    )
     assert scene["tracks"][0]["name"] == "t" and len(scene["tracks"]) <= 4
     plot.filmstrip(trace, [0, -1]).savefig(io.BytesIO(), dpi=30)  # $\frac$ would raise as TeX
     assert "objective −∞" in texts(Slide(scene_for(trace)).show(0))
@@ -155,7 +157,7 @@ def test_holes_in_any_choice_of_columns(columns):
     else:
         assert shares.expected is None and len(scene.notes) == 1
     if len(dims) == 1:
-        assert_allclose(shares.bars[:, 0], scene.density)
+        assert_allclose(shares.bars[:, 0], scene.stage.density)
     json.dumps(emlib.play(trace, columns).scene, allow_nan=False)
     Slide(scene).show(2, 0.5)
 

@@ -5,6 +5,7 @@ from scipy.stats import norm
 
 import emlib
 from emlib.views.scene.climb import caption, climb
+from emlib.views.stepper import stepper_page
 
 DATA = emlib.load_faithful("eruptions")
 START = emlib.GMM([0.4, 0.5, 0.1], [3.4, 3.5, 2], [0.25, 1.3, 0.1])
@@ -42,7 +43,8 @@ def test_it_ends_at_a_peak(run):
 
 
 def test_the_bars_share_out_a_density(run):
-    areas = run.bars.sum(axis=1) * np.diff(run.edges)[0]
+    scene = stepper_page(run, "")["reply"]["scene"]
+    areas = np.diff(scene["edges"]) @ scene["shares"]
     np.testing.assert_allclose(areas, [step.gamma.mean(axis=0) for step in run.trace[1::2]])
 
 

@@ -34,7 +34,7 @@ def test_an_experiment_can_be_continued(model):
     explorer = emlib.explore(emlib.load_faithful(), K=2)
     start = live.gmm_json(explorer.start) | {"mu": [[2, 80], [4, 60]]}
     scene = send(explorer, model=model, start=start)["scene"]
-    assert {e["tex"] for e in scene["equations"]["M"]} <= explorer.json()["mathml"].keys()
+    assert {tex for tex, _ in scene["equations"]["M"]} <= explorer.json()["mathml"].keys()
     assert_allclose(explorer.start.mu, [[2, 80], [4, 60]])
     again = getattr(emlib, model).run(explorer.data, explorer.start, max_iter=300)
     assert again.params == explorer.trace.params

@@ -86,13 +86,13 @@ for name in "scipy pandas matplotlib ipywidgets anywidget PIL latex2mathml".spli
 import emlib
 from emlib.views import live
 from emlib.views.scene.payload import payload
-from emlib.views.scene.story import make_scene, stage_for
+from emlib.views.scene.story import scene_for
 
 trace = emlib.run(*emlib.iris_demo())
-print(len(payload(make_scene(trace, stage_for(trace)))["frames"]))
+print(len(payload(scene_for(trace))["frames"]))
 explorer, stepper = map(live.restore, json.load(sys.stdin))
 for logic, changes in [(explorer, {}), (explorer, {"model": "kmeans"}), (stepper, {"at": 3})]:
-    print(*json.loads(live.respond(logic, json.dumps(logic.first | changes))))
+    print(*json.loads(live.respond(logic, json.dumps(logic.setting | changes))))
 del sys.modules["latex2mathml"]
 emlib.save(trace, sys.argv[1])
 """

@@ -12,7 +12,7 @@ import emlib
 from emlib import plot
 from emlib.views.flipbook import flipbook
 from emlib.views.scene.palette import tints
-from emlib.views.scene.story import make_scene, stage_for
+from emlib.views.scene.story import scene_for
 from emlib.views.stills.filmstrip import sheet
 from emlib.views.stills.slides import Slide
 
@@ -84,7 +84,7 @@ def test_the_lowest_panel_of_each_column_has_an_axis(demo_trace):
 
 def test_a_slide_keeps_its_legend_off_the_curve_and_its_equations_legible():
     trace = emlib.variational.run(*emlib.iris_demo(), max_iter=1)
-    slide = Slide(make_scene(trace, stage_for(trace)), detailed=True)
+    slide = Slide(scene_for(trace), detailed=True)
     slide.show(2)
     assert slide.chart.get_legend().get_window_extent().y0 >= slide.chart.bbox.y1 - 1
     assert slide.equations["M"].get_fontsize() >= 11
@@ -93,7 +93,7 @@ def test_a_slide_keeps_its_legend_off_the_curve_and_its_equations_legible():
 def test_borders_stay_true_between_the_steps_of_a_movie():
     iris, start = emlib.iris_demo()
     trace = emlib.kmeans.run(iris, emlib.kmeans.Centres(start.mu), max_iter=1)
-    slide = Slide(make_scene(trace, stage_for(trace)))
+    slide = Slide(scene_for(trace))
     slide.show(2, 0.5)
     ends = np.vstack([line.get_xydata() for line in slide.picture.lines[:3]])
     mu = (start.mu + trace.params.mu) / 2

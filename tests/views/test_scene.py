@@ -8,15 +8,11 @@ from numpy.testing import assert_allclose
 import emlib
 from emlib.text.display import signed
 from emlib.views.scene.shapes import Shapes, bells, between, borders
-from emlib.views.scene.story import make_scene, spaced, stage_for
-
-
-def scene_of(trace, columns=None):
-    return make_scene(trace, stage_for(trace, columns))
+from emlib.views.scene.story import scene_for, spaced
 
 
 def test_frames_follow_the_trace(demo_trace):
-    scene = scene_of(demo_trace)
+    scene = scene_for(demo_trace)
     assert [frame.index for frame in scene.frames] == list(range(89)) and scene.notes == []
     for frame in scene.frames[1:6]:
         assert_allclose(frame.shares.gamma, frame.step.gamma)
@@ -27,7 +23,7 @@ def test_frames_follow_the_trace(demo_trace):
 
 def test_a_marginal_is_the_sub_matrix_and_says_so():
     trace = emlib.fit(emlib.load_iris(), 2)
-    scene = scene_of(trace, ["petal_width", "sepal_width"])
+    scene = scene_for(trace, ["petal_width", "sepal_width"])
     L = scene.frames[-1].shapes.L
     assert_allclose(L @ L.mT, trace.params.Sigma[:, [3, 1]][:, :, [3, 1]])
     assert scene.stage.titles == ["petal_width (cm)", "sepal_width (cm)"]
@@ -36,10 +32,10 @@ def test_a_marginal_is_the_sub_matrix_and_says_so():
 
 def test_large_and_long_runs_are_sampled_and_say_so():
     X, start = random_problem(0)
-    scene = scene_of(emlib.run(np.tile(X, (20, 1)), start, max_iter=1))
+    scene = scene_for(emlib.run(np.tile(X, (20, 1)), start, max_iter=1))
     assert len(scene.stage.points) == 2000 and "2,000 of 6,000 points" in scene.notes[-1]
     assert_allclose(scene.frames[1].shares.N_k.sum(), 6000)
-    scene = scene_of(emlib.run(*emlib.iris_demo(), tol=0, max_iter=1000))
+    scene = scene_for(emlib.run(*emlib.iris_demo(), tol=0, max_iter=1000))
     assert len(scene.frames) == 201 and scene.frames[-1].index == 2000
     assert "100 of 1,000 iterations" in scene.notes[0]
 
@@ -47,11 +43,11 @@ def test_large_and_long_runs_are_sampled_and_say_so():
 def test_a_sample_keeps_the_point_of_a_collapse():
     x = np.append(np.random.default_rng(0).normal(size=50_000), 30)
     trace = emlib.run(x, emlib.GMM([0.5, 0.5], [0, 29], [1, 1]))
-    assert 50_000 in stage_for(trace).rows
+    assert 50_000 in scene_for(trace).stage.rows
 
 
 def test_histogram_and_curves_are_densities():
-    scene = scene_of(emlib.fit(emlib.load_faithful("waiting"), 2))
+    scene = scene_for(emlib.fit(emlib.load_faithful("waiting"), 2))
     frame, widths = scene.frames[-1], np.diff(scene.stage.edges)
     assert_allclose(widths @ frame.shares.bars, frame.shares.N_k / 272)
     assert widths[0] == round(widths[0])  # whole minutes, like the data

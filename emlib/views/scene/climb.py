@@ -64,8 +64,6 @@ class Climb:
     grid: Array  # (G,) includes the path, so that the curves touch exactly
     objective: Array  # (G,) the log-likelihood
     bounds: Array  # (T, G) the bound that each E step builds
-    edges: Array  # (B + 1,) of a histogram of the data
-    bars: Array  # (T, B, K) its density, shared out by each E step
 
     @property
     def heights(self) -> tuple[float, float]:
@@ -88,8 +86,7 @@ def climb(
 
     x = data.X[:, 0]
     margin = 0.15 * (np.ptp(x) or np.sqrt(start.Sigma.max()))
-    span = x.min() - margin, x.max() + margin
-    ends = span if parameter == "mu" else (0.01, 0.99)
+    ends = (x.min() - margin, x.max() + margin) if parameter == "mu" else (0.01, 0.99)
     low, high = min(*ends, free.value(start)), max(*ends, free.value(start))
     grid = np.union1d(np.linspace(low, high, 241), path)
     objective, Q = np.empty(len(grid)), np.empty((len(gammas), len(grid)))
@@ -98,11 +95,7 @@ def climb(
         objective[g] = log_sum_exp(log_rho).sum()  # (9.14)
         Q[:, g] = np.tensordot(gammas, log_rho.clip(-1e200))  # (9.40), with 0 ln 0 = 0
     bounds = Q + np.array([entropy(gamma) for gamma in gammas])[:, None]  # (9.74)
-
-    edges = np.linspace(*span, 37)
-    in_bin = np.eye(len(edges) - 1)[np.digitize(x, edges) - 1]  # (N, B), one-hot
-    bars = in_bin.T @ gammas / (len(x) * np.diff(edges)[:, None])
-    return Climb(free, trace, path, grid, objective, bounds, edges, bars)
+    return Climb(free, trace, path, grid, objective, bounds)
 
 
 def _free(data: Dataset, start: GMM, parameter: str, component: int) -> Free:

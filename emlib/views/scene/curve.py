@@ -65,16 +65,17 @@ def make_tracks(trace: Trace[Any], indices: list[int]) -> tuple[list[Track], lis
     return tracks, [note.format(drawn=drawn, total=total)] if drawn < total else []
 
 
-def make_curve(objectives: Array, last: float) -> Curve:
-    """Axes for `objectives`: at the start, then after each iteration up to `last`."""
-    start, later = objectives[0], objectives[1:][np.isfinite(objectives[1:])]
+def make_curve(trace: Trace[Any]) -> Curve:
+    """Axes for the objective over the whole run."""
+    start, later = trace[0].objective, trace.objectives[1:]
+    later = later[np.isfinite(later)]
     first_jump_dominates = len(later) > 3 and 0 < 1.5 * np.ptp(later) < later.min() - start
     below = bool(first_jump_dominates or start == -np.inf)
     shown = later if below else np.append(later, start)
     low, high = (float(shown.min()), float(shown.max())) if len(shown) else (0, 0)
     span = _span(low, high, flat=max(0.1 * abs(high), 1))
     limits = low - (0.3 if below else 0.1) * span, high + 0.1 * span
-    last, ticks = max(last, 1), [0]
+    last, ticks = max((len(trace) - 1) / 2, 1), [0]
     round_numbers = {digit * 10**power for power in range(7) for digit in (1, 2, 5)}
     for tick in sorted({*round_numbers, int(last)}):
         if tick <= last and np.sqrt(tick / last) - np.sqrt(ticks[-1] / last) > 0.09:

@@ -4,11 +4,11 @@ import base64
 import html
 import re
 import unicodedata
+from dataclasses import is_dataclass
 from functools import cache
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...data.dataset import Dataset
 from ...numerics import Array
@@ -17,7 +17,6 @@ from ...runs.parameters import table
 from ...text.numbering import numbered
 from .palette import GREY, MARKERS
 from .shapes import RADII
-from .stage import shortened
 from .story import Frame, Scene
 
 Json = dict[str, Any]
@@ -25,11 +24,23 @@ Json = dict[str, Any]
 LOWEST = -1e300  # stands for −∞, which JSON lacks
 
 
-def payload(scene: Scene, title: str = "", labels: bool = False) -> Json:
+def plain(value: Any) -> Any:
+    """A dataclass or a dict, with its arrays as lists. NaN, which JSON lacks, becomes None."""
+    if isinstance(value, np.ndarray):
+        holes = np.isnan(value)
+        return (np.where(holes, np.array(None), value) if holes.any() else value).tolist()
+    if isinstance(value, dict):
+        return {name: plain(part) for name, part in value.items()}
+    return plain(vars(value)) if is_dataclass(value) else value
+
+
+def payload(scene: Scene, title: str = "") -> Json:
     """Everything that the player shows, so that playing needs no word from Python."""
-    trace, words, curve = scene.trace, scene.trace.model.notation, scene.curve
-    failure = trace.failure
+    trace, words = scene.trace, scene.trace.model.notation
+    failure, falls = trace.failure, trace.falls
     measure, sign = words.measure
+    start = max(trace[0].objective, LOWEST)
+    about_curve = {"falls": falls, "start": start, "sign": sign, "bounded": scene.bounded}
     # An iteration's two frames have the same shares, so only its first frame's are sent.
     shared = {frame.step.iteration: frame for frame in reversed(scene.frames) if frame.shares}
     return {
@@ -42,47 +53,28 @@ def payload(scene: Scene, title: str = "", labels: bool = False) -> Json:
         },
         "working": words.working,
         "objectiveIsBound": words.objective_is_bound,
-        "equations": {"E": _equations(words.E), "M": _equations(words.M)},
+        "equations": {"E": words.E, "M": words.M},
         "palette": {
             "colours": scene.stage.colours,
             "first": numbered(0),
             "grey": GREY,
-            "markers": [_list(m.round(3)) for m in MARKERS],
+            "markers": [marker.round(3).tolist() for marker in MARKERS],
         },
         "radii": RADII,
-        "stage": _stage(scene, labels),
+        "stage": _stage(scene),
         "frames": [_frame(scene, frame) for frame in scene.frames],
         "shares": {str(iteration): _shares(scene, frame) for iteration, frame in shared.items()},
-        "tracks": [vars(track) | {"values": _with_nulls(track.values)} for track in scene.tracks],
+        "tracks": [plain(track) for track in scene.tracks],
         "pictures": _pictures(scene),
-        "curve": {
-            "limits": curve.limits,
-            "startIsBelow": curve.start_is_below,
-            "last": curve.last,
-            "ticks": curve.ticks,
-            "falls": trace.falls,
-            "start": max(trace[0].objective, LOWEST),
-            "sign": sign,
-            "bounded": scene.bounded,
-        },
+        "curve": plain(scene.curve) | about_curve,
         "ending": {
             "message": trace.message,
-            "alarm": bool(failure or trace.falls),
+            "alarm": bool(failure or falls),
             "component": failure.component if failure else None,
-            "points": _list(scene.collapsed_onto),
+            "points": scene.collapsed_onto.tolist(),
         },
         "notes": scene.notes,
     }
-
-
-def known_labels(data: Dataset, rows: NDArray[np.intp], first: Any = ()) -> Json:
-    """The labels' names, and which each row has. Those among `first` take the first markers."""
-    texts = _list(data.known_labels()[rows].astype(str))
-    leading = np.unique(np.asarray(first).astype(str))[: len(MARKERS)]
-    names = dict.fromkeys([*_list(leading), *sorted(texts)])
-    index = {name: i for i, name in enumerate(names)}
-    shown = [shortened(data.shown(name)) for name in names]
-    return {"names": shown, "of": [index[text] for text in texts]}
 
 
 def typeset(*notations: Notation) -> dict[str, str]:
@@ -90,32 +82,22 @@ def typeset(*notations: Notation) -> dict[str, str]:
     return {tex: _mathml(tex) for words in notations for tex, _ in (*words.E, *words.M)}
 
 
-def _stage(scene: Scene, labels: bool) -> Json:
+def _stage(scene: Scene) -> Json:
     stage, data = scene.stage, scene.trace.data
     if stage.kind == "blank":
-        return {"kind": stage.kind, "points": [], "labels": None}
+        return plain(stage)
     rows = numbered(stage.rows) if data.file_rows is None else data.file_rows[stage.rows]
-    return {
-        "kind": stage.kind,
-        "titles": stage.titles,
+    return plain(stage) | {
+        "rows": rows.tolist(),  # as people count them
         "inFile": data.file_rows is not None,
-        "rows": _list(rows),
-        "points": _with_nulls(stage.points),
-        "holed": _list(stage.holed),
         "first": int(stage.rows[0]),
-        "limits": _list(stage.limits),
-        "equal": stage.equal,
-        "borders": scene.frames[0].shapes.borders is not None,
-        "labels": known_labels(data, stage.rows) if labels else None,
-        "edges": _list(stage.edges),
-        "density": _list(scene.density),
+        "holed": stage.holed.tolist(),
         "ceiling": scene.ceiling if stage.kind == "line" else None,
-        "tile": stage.tile,
     }
 
 
 def _frame(scene: Scene, frame: Frame) -> Json:
-    step, shapes = frame.step, frame.shapes
+    step = frame.step
     return {
         "index": frame.index,
         "iteration": step.iteration,
@@ -125,13 +107,7 @@ def _frame(scene: Scene, frame: Frame) -> Json:
         "objective": max(step.objective, LOWEST),
         "before": max(scene.trace[max(frame.index - 1, 0)].objective, LOWEST),
         "bound": frame.bound if frame.bound is not None and np.isfinite(frame.bound) else None,
-        "shapes": {
-            "mu": _list(shapes.mu),
-            "L": _list(shapes.L),
-            "pi": _list(shapes.pi),
-            "opacity": _list(shapes.opacity.round(3)),
-            "A": _list(shapes.A),
-        },
+        "shapes": plain(frame.shapes),
         "table": table(step.params) if scene.stage.kind == "blank" else None,
     }
 
@@ -142,14 +118,12 @@ def _shares(scene: Scene, frame: Frame) -> Json:
     assert model.components
     drawn = Dataset(scene.trace.data.X[scene.stage.rows])
     log_weight = model.components(params).log_weight
-    return {
+    packed = {
         "gamma": _packed(np.round(frame.shares.gamma.clip(0, 1) * 65535), "<u2"),
         "logRho": model.log_rho and _packed(model.log_rho(drawn, params), "<f4"),
         "logWeight": None if log_weight is None else _packed(log_weight, "<f4"),
-        "N_k": _list(frame.shares.N_k),
-        "bars": _list(frame.shares.bars),
-        "expected": _list(frame.shares.expected),
     }
+    return plain(vars(frame.shares) | packed)
 
 
 def _pictures(scene: Scene) -> Json | None:
@@ -162,22 +136,9 @@ def _pictures(scene: Scene) -> Json | None:
     return {"png": distinct, "of": [distinct.index(picture) for picture in drawn]}
 
 
-def _with_nulls(array: Array) -> Any:
-    """As lists, with None for NaN, which JSON lacks."""
-    return np.where(np.isnan(array), np.array(None), array).tolist()
-
-
-def _list(array: NDArray[Any] | None) -> Any:
-    return None if array is None else array.tolist()
-
-
 def _packed(array: Array, dtype: str) -> str:
     with np.errstate(over="ignore"):  # ln ρ below −1e38 is as good as −∞
         return base64.b64encode(array.astype(dtype).tobytes()).decode()
-
-
-def _equations(equations: tuple[tuple[str, str], ...]) -> list[Json]:
-    return [{"tex": tex, "number": number} for tex, number in equations]
 
 
 @cache

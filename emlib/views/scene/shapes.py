@@ -27,7 +27,6 @@ class Shapes:
     opacity: Array  # (K,) a component fades as its weight goes
     pi: Array | None = None  # (K,)
     L: Array | None = None  # (K, d, d)
-    borders: Array | None = None  # (pairs, 2, d) ends of each border; NaN where two do not meet
     A: Array | None = None  # (K, K) transitions
 
 
@@ -48,14 +47,10 @@ def make_shapes(stage: Stage, components: Components) -> Shapes:
     if pi is not None:
         fades_below = min(0.04, 0.25 / len(pi))
         opacity = np.sqrt(pi / fades_below).clip(0.08, 1)
-    if stage.kind == "tiles":
+    if stage.kind == "tiles" or Sigma is None:
         return Shapes(mu, opacity, pi)
-    if Sigma is not None:
-        L = np.linalg.cholesky(Sigma[:, stage.dims][:, :, stage.dims])
-        return Shapes(mu, opacity, pi, L.astype(float), A=components.A)
-    # With hidden columns, the nearest centre in the picture need not be the nearest one.
-    nearest_wins = pi is None and not stage.marginal
-    return Shapes(mu, opacity, pi, borders=borders(mu, stage.limits) if nearest_wins else None)
+    L = np.linalg.cholesky(Sigma[:, stage.dims][:, :, stage.dims])
+    return Shapes(mu, opacity, pi, L.astype(float), components.A)
 
 
 def make_shares(stage: Stage, data: Dataset, q: Any) -> Shares:
@@ -90,7 +85,10 @@ def bells(shapes: Shapes, limits: Array) -> tuple[Array, Array]:
 
 
 def borders(mu: Array, limits: Array) -> Array:
-    """For each pair of centres, the stretch of their bisector that no third centre is nearer to."""
+    """For each pair of centres, the stretch of their bisector that no third centre is nearer to.
+
+    Returns its two ends, (pairs, 2, d), or NaN where the two do not meet.
+    """
     K, d = mu.shape
     ends = np.full((K * (K - 1) // 2, 2, d), np.nan)
     far = 4 * np.ptp(limits, axis=1).max()

@@ -1,7 +1,7 @@
 """The part of a picture that stands still: which columns, which points, and the axes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import numpy as np
@@ -13,7 +13,7 @@ from ...numerics import Array
 from ...runs.model import Components
 from ...text.display import text_width
 from ...text.language import _
-from .palette import Colours, as_colours
+from .palette import MARKERS, Colours, as_colours
 
 MOST_POINTS = 2000  # more would slow the player, and the ink would only overlap
 HANDFUL = 20  # up to this many points on a line are drawn one by one, with no histogram
@@ -22,6 +22,14 @@ MOST_STEPS = 400  # of a series; more could not be told apart along the axis
 LONGEST_NAME = 40  # in Latin letters; a Japanese character is as wide as two
 
 Columns = Sequence[str | int] | NDArray[Any] | str | int | None
+
+
+@dataclass(frozen=True)
+class Labels:
+    """The known labels of the drawn points. Name i has marker i."""
+
+    names: list[str]
+    of: NDArray[np.intp]  # (n,) which name each point has
 
 
 @dataclass(frozen=True)
@@ -40,8 +48,10 @@ class Stage:
     titles: list[str] = field(default_factory=list)  # (d,) the columns' names and units
     notes: list[str] = field(default_factory=list)  # what is left out, for the picture to say
     equal: bool = False  # whether a unit is equally long on both axes
-    marginal: bool = False  # whether X has columns that are not drawn
+    borders: bool = False  # whether to draw where the nearest centre changes
+    labels: Labels | None = None  # if they are to shape the points
     edges: Array | None = None  # on a line of more than a handful: the histogram's bins
+    density: Array | None = None  # (bins,) and its heights
     tile: tuple[int, int] | None = None  # as pictures: height and width
 
     @property
@@ -96,6 +106,11 @@ def make_stage(
     handful = kind == "line" and N <= HANDFUL
     limits = _limits(X, dims, around, margin=0.2 if handful else 0.08)
     spans = np.ptp(limits, axis=1)
+    edges = density = None
+    if kind == "line" and not handful:
+        edges = _bins(X[~np.isnan(X)])
+        density = np.histogram(X, edges, density=True)[0]
+    nearest_wins = around is not None and around.pi is None and around.Sigma is None
     return Stage(
         kind=kind,
         dims=dims,
@@ -104,11 +119,21 @@ def make_stage(
         points=X[rows],
         limits=limits,
         equal=len(dims) == 2 and units[0] == units[1] and bool(0.6 < spans[0] / spans[1] < 2.5),
-        marginal=len(dims) < D,
+        borders=nearest_wins and len(dims) == D,  # a hidden column could change which is nearest
         notes=notes,
-        edges=_bins(X[~np.isnan(X)]) if kind == "line" and not handful else None,
+        edges=edges,
+        density=density,
         colours=colours,
     )
+
+
+def with_labels(stage: Stage, data: Dataset, first: Any = ()) -> Stage:
+    """The stage with its points' known labels. Those among `first` take the first markers."""
+    texts = data.known_labels()[stage.rows].astype(str).tolist()
+    leading = np.unique(np.asarray(first).astype(str))[: len(MARKERS)].tolist()
+    index = {name: i for i, name in enumerate(dict.fromkeys(leading + sorted(texts)))}
+    names = [shortened(data.shown(name)) for name in index]
+    return replace(stage, labels=Labels(names, np.array([index[text] for text in texts])))
 
 
 def _stretch(N: int, keep: Sequence[int]) -> tuple[NDArray[np.intp], list[str]]:

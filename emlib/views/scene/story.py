@@ -7,13 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from ...numerics import Array
 from ...runs.trace import Excerpt, Step, Trace, as_trace
 from ...text.display import signed
 from ...text.language import N_, _, ngettext
 from .curve import Curve, Track, make_curve, make_tracks
 from .shapes import Shapes, Shares, bells, make_shapes, make_shares
-from .stage import Columns, Stage, blank_stage, make_stage
+from .stage import Columns, Stage, blank_stage, make_stage, with_labels
 
 MOST_ITERATIONS = 100
 FEWEST_ITERATIONS = 20  # where frames are costly, as when each is a picture of the model's own
@@ -47,7 +46,6 @@ class Scene:
     frames: list[Frame]
     curve: Curve
     notes: list[str]  # what is left out, for the picture to say
-    density: Array | None  # on a line: the histogram, (bins,)
     tracks: list[Track]  # on a blank stage: the parameters' paths
 
     @property
@@ -69,22 +67,17 @@ class Scene:
     @property
     def ceiling(self) -> float:
         """On a line: the top of the density axis. A collapsed component's peak is cut off."""
-        limits = self.stage.limits[0]
+        limits, density = self.stage.limits[0], self.stage.density
 
         def peak(shapes: Shapes) -> float:
             return 0 if shapes.L is None else bells(shapes, limits)[1].sum(axis=1).max()
 
-        if self.density is None:
+        if density is None:
             flat = 1 / np.ptp(limits)  # the height of a density that is spread over the whole axis
             highest = np.clip(max(peak(frame.shapes) for frame in self.frames), flat, 8 * flat)
         else:
-            tallest = self.density.max()
-            highest = np.clip(peak(self.frames[-1].shapes), tallest, 2 * tallest)
+            highest = np.clip(peak(self.frames[-1].shapes), density.max(), 2 * density.max())
         return float(1.15 * highest)
-
-    def path(self, until: int) -> Array:
-        """The centres, (frames, K, d), up to and including frame `until`."""
-        return np.array([frame.shapes.mu for frame in self.frames[: until + 1]])
 
 
 def as_run(run: Run) -> tuple[Trace[Any], Sequence[int]]:
@@ -102,50 +95,45 @@ def as_run(run: Run) -> tuple[Trace[Any], Sequence[int]]:
     return trace, indices
 
 
-def scene_for(run: Run, columns: Columns = None, colors: Any = None, slides: bool = False) -> Scene:
-    """The scene of a trace, or of a slice of one. On `slides`, every frame has to be drawn."""
-    trace, among = as_run(run)
-    stage = stage_for(trace, columns, colors)
-    most = FEWEST_ITERATIONS if slides and stage.kind == "blank" else MOST_ITERATIONS
-    return make_scene(trace, stage, among=among, most=most)
-
-
-def stage_for(trace: Trace[Any], columns: Columns = None, colors: Any = None, at: int = 0) -> Stage:
-    """A stage with room for step `at`, on which the rows of any collapse are drawn."""
-    if as_trace(trace).model.components is None:
-        return blank_stage(columns, colors)
-    ringed = trace.failure.rows if trace.failure else ()
-    return make_stage(trace.data, columns, trace[at].components, ringed, colors)
-
-
-def make_scene(
-    trace: Trace[Any],
-    stage: Stage,
-    indices: Sequence[int] | None = None,
-    among: Sequence[int] | None = None,
-    most: int = MOST_ITERATIONS,
+def scene_for(
+    run: Run,
+    columns: Columns = None,
+    colors: Any = None,
+    *,
+    steps: Sequence[int] | None = None,
+    labels: bool = False,
+    slides: bool = False,
 ) -> Scene:
-    """Frames for the steps `indices`. By default that is all `among`, unless they are too many."""
-    notes = list(stage.notes)
-    if indices is None:
-        among = among or range(len(trace))
-        indices = _thinned(trace, among, min(_affordable(trace, stage), most))
-        if len(indices) < len(among):
+    """The scene of a trace, or of a slice of one.
+
+    There is a frame for each of `steps`: by default for all, unless they are too many. On
+    `slides` every frame has to be drawn, so there may be fewer.
+    """
+    trace, among = as_run(run)
+    if trace.model.components is None:
+        stage = blank_stage(columns, colors)
+        most = FEWEST_ITERATIONS if slides or trace.model.draw else MOST_ITERATIONS
+    else:
+        ringed = trace.failure.rows if trace.failure else ()
+        stage = make_stage(trace.data, columns, trace[0].components, ringed, colors)
+        if labels:
+            stage = with_labels(stage, trace.data)
+        most = _affordable(trace, stage)
+    notes, tracks = list(stage.notes), list[Track]()
+    if steps is None:
+        steps = _thinned(trace, among, most)
+        if len(steps) < len(among):
             note = _("{shown} of {of:,} iterations, thinning out as they go.")
-            notes.append(note.format(shown=len(_iterations(indices)), of=len(_iterations(among))))
-    frames = _frames(trace, stage, indices)
-    curve = make_curve(trace.objectives, (len(trace) - 1) / 2)
-    density, tracks = None, list[Track]()
-    if stage.edges is not None:
-        density = np.histogram(trace.data.X[:, stage.dims[0]], stage.edges, density=True)[0]
+            notes.append(note.format(shown=len(_iterations(steps)), of=len(_iterations(among))))
+    frames = _frames(trace, stage, steps)
     if stage.kind == "blank":
         whole_run = _thinned(trace, range(len(trace)), MOST_ITERATIONS)
-        tracks, left_out = make_tracks(trace, sorted({*indices, *whole_run}))
+        tracks, left_out = make_tracks(trace, sorted({*steps, *whole_run}))
         if not trace.model.draw:
             notes += left_out
     if any(frame.shares and frame.shares.expected is not None for frame in frames):
         notes.append(_(HOLES[stage.kind]))
-    return Scene(trace, stage, frames, curve, notes, density, tracks)
+    return Scene(trace, stage, frames, make_curve(trace), notes, tracks)
 
 
 def _frames(trace: Trace[Any], stage: Stage, indices: Sequence[int]) -> list[Frame]:
@@ -155,8 +143,10 @@ def _frames(trace: Trace[Any], stage: Stage, indices: Sequence[int]) -> list[Fra
     for index in indices:
         step, moved = trace[index], None
         follows = bool(frames) and frames[-1].index == index - 1
-        has_new_q = step.phase == "E" or (step.phase == "M" and not follows)
-        if model.components and has_new_q:
+        has_new_q = step.phase == "E" or not follows
+        if step.phase == "start":
+            shares = None
+        elif model.components and has_new_q:
             q = step.q
             shares = make_shares(stage, trace.data, q)
             before, clusters = clusters, getattr(q, "gamma", q).argmax(axis=1)
@@ -166,7 +156,7 @@ def _frames(trace: Trace[Any], stage: Stage, indices: Sequence[int]) -> list[Fra
         bound = step.objective if gap_is_zero else step.bound  # (9.72)
         caption = _caption(step, trace[max(index - 1, 0)].objective, moved)
         shapes = _shapes(trace, stage, step)
-        frames.append(Frame(step, index, shapes, shares if index else None, bound, caption))
+        frames.append(Frame(step, index, shapes, shares, bound, caption))
     return frames
 
 
@@ -192,9 +182,7 @@ def _shapes(trace: Trace[Any], stage: Stage, step: Step[Any]) -> Shapes:
 
 
 def _affordable(trace: Trace[Any], stage: Stage) -> int:
-    if stage.kind == "blank":
-        return FEWEST_ITERATIONS if trace.model.draw else MOST_ITERATIONS
-    # Each frame costs a pass over all the points, and carries γ for the drawn ones.
+    """How many iterations to show: each costs a pass over all points, and γ for the drawn ones."""
     K = len(trace[-1].components.mu)
     affordable = min(500_000 // (len(stage.rows) * K), 30_000_000 // (len(trace.data) * K))
     return int(np.clip(affordable, FEWEST_ITERATIONS, MOST_ITERATIONS))

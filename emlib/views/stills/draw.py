@@ -9,15 +9,14 @@ from matplotlib.markers import MarkerStyle
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D, ScaledTranslation
 
-from ...data.dataset import Dataset
 from ...numerics import Array
 from ...text.display import signed
 from ...text.language import _
 from ...text.numbering import numbered
 from ..scene.palette import COLOURS, GREY, MARKERS, Colours, colour, rgb, tints
-from ..scene.shapes import RADII, Shapes, Shares, bells, ellipse
-from ..scene.stage import Stage, shortened
-from ..scene.story import Scene
+from ..scene.shapes import RADII, Shapes, Shares, bells, borders, ellipse
+from ..scene.stage import Stage
+from ..scene.story import Frame, Scene
 from .style import ALARM, FAINT, INK, MUTED, RULE, as_typed, inches, pt
 
 MEMBERS = 4  # under each prototype, this many rows and columns of the pictures that it explains
@@ -52,21 +51,17 @@ def marker(k: int) -> MarkerStyle:
     return MarkerStyle(path, transform=Affine2D().scale(abs(outline).max()))
 
 
-def points(
-    ax: Axes, stage: Stage, shares: Shares | None, labelled: Dataset | None, size: float = 1
-) -> None:
+def points(ax: Axes, stage: Stage, shares: Shares | None, size: float = 1) -> None:
     """Points tinted by responsibility, and shaped by their label or likeliest component."""
     n = len(stage.points)
-    ink = np.tile(rgb(GREY), (n, 1)) if shares is None else tints(shares.gamma, stage.colours)
-    kinds = np.zeros(n, dtype=int) if shares is None else shares.gamma.argmax(axis=1)
-    if labelled is not None:
-        labels = labelled.known_labels()[stage.rows].astype(str)
-        names, kinds = np.unique(labels, return_inverse=True)
-        keys = [ax.scatter([], [], marker=marker(i), color=MUTED, s=22) for i in range(len(names))]
-        shown = [shortened(labelled.shown(name)) for name in names[:10]]
-        legend = ax.legend(keys[:10], shown, frameon=False, fontsize=pt(9), handletextpad=0.1)
-        for text in legend.get_texts():
-            text.set(**as_typed())
+    gamma, colours = (np.ones((n, 1)), (GREY,)) if shares is None else (shares.gamma, stage.colours)
+    ink, kinds = tints(gamma, colours), gamma.argmax(axis=1)
+    if stage.density is not None:
+        bars = None if shares is None else shares.bars
+        _histogram(ax, stage, stage.density[:, None] if bars is None else bars, colours)
+    if stage.labels:
+        kinds = stage.labels.of
+        _legend(ax, stage.labels.names[: len(MARKERS)])
     xy, holed = _places(stage, stage.points), stage.holed
     area = size * np.clip(400 / np.sqrt(n), 7, 48)
     transform = ax.get_xaxis_transform() if stage.kind == "line" else ax.transData
@@ -74,9 +69,7 @@ def points(
     if stage.kind == "series":
         ax.plot(*xy.T, color=MUTED, alpha=0.35, linewidth=0.5, zorder=1.5)
     whole = np.setdiff1d(np.arange(n), holed)
-    if stage.handful and labelled is None:
-        gamma = np.ones((n, 1)) if shares is None else shares.gamma
-        colours = (GREY,) if shares is None else stage.colours
+    if stage.handful and not stage.labels:
         x = xy[whole, 0]
         ties = np.tril(x[:, None] == x, -1).sum(axis=1)  # these are piled up like coins
         places = np.column_stack([x, xy[whole, 1] + 0.025 * ties])
@@ -96,6 +89,14 @@ def points(
         x, y = _places(stage, shares.expected).T
         ring: Any = {"facecolors": "none", "edgecolors": ink[holed], "gid": "expected"}
         ax.scatter(x, y, area, linewidths=np.sqrt(area) / 5, **ring, **pen)
+
+
+def _legend(ax: Axes, names: list[str]) -> None:
+    keys = [ax.scatter([], [], marker=marker(i), color=MUTED, s=22) for i in range(len(names))]
+    for text in ax.legend(
+        keys, names, frameon=False, fontsize=pt(9), handletextpad=0.1
+    ).get_texts():
+        text.set(**as_typed())
 
 
 def pies(
@@ -119,11 +120,11 @@ def _places(stage: Stage, values: Array) -> Array:
     return np.column_stack([stage.rows, values]) if stage.kind == "series" else values
 
 
-def histogram(ax: Axes, stage: Stage, bars: Array, tinted: bool) -> None:
+def _histogram(ax: Axes, stage: Stage, bars: Array, colours: Colours) -> None:
     """Bars (bins, K), each split among the components."""
     floors = np.cumsum(bars, axis=1) - bars
     for k, (floor, bar) in enumerate(zip(floors.T, bars.T, strict=True)):
-        ink = colour(k, stage.colours) if tinted else GREY
+        ink = colour(k, colours)
         ax.stairs(floor + bar, stage.edges, baseline=floor, fill=True, color=ink, alpha=0.3, lw=0)
 
 
@@ -160,8 +161,9 @@ def components(ax: Axes, stage: Stage, shapes: Shapes, size: float = 1, pin: boo
             ax.plot(*inner.T, linewidth=2 * size**0.5, gid=f"ellipse-{k}-{RADII[0]}", **pen)
             ax.plot(*outer.T, linewidth=1, dashes=(4, 2.5), gid=f"ellipse-{k}-{RADII[1]}", **pen)
         _badge(ax, stage, k, mu, alpha, size, pin)
-    if shapes.borders is not None:
-        for ends in shapes.borders[np.isfinite(shapes.borders).all(axis=(1, 2))]:
+    if stage.borders:
+        pairs = borders(shapes.mu, stage.limits)
+        for ends in pairs[np.isfinite(pairs).all(axis=(1, 2))]:
             if line:
                 ax.axvline(ends[0, 0], color=MUTED, linewidth=1.2)
             else:
@@ -213,21 +215,6 @@ def transitions_beside(ax: Axes, A: Array | None, colours: Colours) -> None:
         transitions(ax.inset_axes((pt(0.3), 0, side, side), transform=corner), A, colours)
 
 
-def paths(ax: Axes, centres: Array, opacity: Array, colours: Colours) -> None:
-    """Where the centres (frames, K, 2) have been."""
-    for k, alpha in enumerate(opacity):
-        ink = colour(k, colours)
-        ax.plot(*centres[:, k].T, color=ink, linewidth=1, alpha=0.7 * alpha, zorder=2.5)
-
-
-def ring_collapse(ax: Axes, scene: Scene) -> None:
-    """Ring the points that a component collapsed onto."""
-    stage = scene.stage
-    if scene.trace.failure and stage.kind in ("plane", "series"):
-        x, y = _places(stage, stage.points)[scene.collapsed_onto].T
-        ax.scatter(x, y, s=110, facecolors="none", edgecolors=ALARM, linewidths=1, zorder=5)
-
-
 def tiles(ax: Axes, stage: Stage, shapes: Shapes, shares: Shares | None) -> None:
     """Each centre as a picture, above some of the pictures that it is most responsible for."""
     assert stage.tile is not None
@@ -252,26 +239,19 @@ def tiles(ax: Axes, stage: Stage, shapes: Shapes, shares: Shares | None) -> None
     ax.set(xlim=(-0.03, 1.15 * len(shapes.mu) + 0.3), ylim=(-2.12 * tall, 0.25))
 
 
-def picture(
-    ax: Axes,
-    scene: Scene,
-    shapes: Shapes,
-    shares: Shares | None,
-    labelled: Dataset | None = None,
-    size: float = 1,
-) -> None:
-    """The data and the components at one moment."""
-    stage = scene.stage
+def picture(ax: Axes, scene: Scene, frame: Frame, size: float = 1) -> None:
+    """The data and the components. At the end, the points that one collapsed onto are ringed."""
+    stage, trace = scene.stage, scene.trace
     if stage.kind == "tiles":
-        tiles(ax, stage, shapes, shares)
+        tiles(ax, stage, frame.shapes, frame.shares)
         return
-    if scene.density is not None:
-        bars = scene.density[:, None] if shares is None or shares.bars is None else shares.bars
-        histogram(ax, stage, bars, shares is not None)
     if stage.kind == "line":
         density_axis(ax, stage, scene.ceiling)
-    points(ax, stage, shares, labelled, size)
-    components(ax, stage, shapes, size)
+    points(ax, stage, frame.shares, size)
+    components(ax, stage, frame.shapes, size)
+    if trace.failure and frame.index == len(trace) - 1 and stage.kind != "line":
+        x, y = _places(stage, stage.points)[scene.collapsed_onto].T
+        ax.scatter(x, y, s=110, facecolors="none", edgecolors=ALARM, linewidths=1, zorder=5)
 
 
 def curve_axes(ax: Axes, scene: Scene) -> None:

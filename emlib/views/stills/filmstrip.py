@@ -1,6 +1,6 @@
 """Filmstrips: a few steps of a run, side by side on one sheet."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from math import ceil
 from typing import Any
 
@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from ...runs.parameters import table
 from ...runs.trace import Trace
 from ..scene.stage import Columns
-from ..scene.story import Run, Scene, as_run, make_scene, stage_for
+from ..scene.story import Run, Scene, as_run, scene_for
 from . import any_model, draw
 from .lettering import extent, height, wrapped
 from .style import INK, MUTED, Lettered, as_typed, grid, letter, pt
@@ -44,38 +44,44 @@ def _panels(trace: Trace[Any], among: Sequence[int]) -> Sequence[int]:
 
 
 def lay_out(
-    new: Callable[..., Figure], scene: Scene, title: str = "", size: Size = None, bare: bool = False
+    fig: Figure, scene: Scene, title: str = "", size: Size = None, bare: bool = False
 ) -> Figure:
-    """The scene's frames on a `new` figure. A blank stage gets the run's curves under them."""
-    stage, panels = scene.stage, len(scene.frames)
+    """The scene's frames on an empty figure. A blank stage gets the run's curves under them."""
+    panels = len(scene.frames)
     ncols = 3 if panels in (5, 6) else min(panels, 4)
     if scene.frames[0].shapes.A is not None:  # each panel has a matrix beside it
         ncols = min(ncols, 2)
-    nrows, width = ceil(panels / ncols), min(9.6 / ncols, 4.6)
-    curves = 1 + len(scene.tracks) if stage.kind == "blank" and not bare else 0
+    nrows, panel_width = ceil(panels / ncols), min(9.6 / ncols, 4.6)
+    curves = 1 + len(scene.tracks) if scene.stage.kind == "blank" and not bare else 0
     curve_rows = ceil(curves / 3)
     curve_cols = ceil(curves / curve_rows) if curves else 0
-    heights = [nrows * (_panel_height(scene, width) + pt(0.55)), 2.2 * curve_rows]
-    natural = max(ncols * width, 3.2 * curve_cols), sum(heights) + 0.45
-    title = wrapped(title, (size or natural)[0] - 0.4, pt(12))
+
+    width = size[0] if size else max(ncols * panel_width, 3.2 * curve_cols)
+    heights = [nrows * (_panel_height(scene, panel_width) + pt(0.55)), 2.2 * curve_rows]
+    title = wrapped(title, width - 0.4, pt(12))
     later_lines = title.partition("\n")[2]
-    size = size or (natural[0], natural[1] + height(later_lines, pt(12)))
-    fig = new(figsize=size, layout="constrained", facecolor="white")
+    fig.set_size_inches(size or (width, sum(heights) + 0.45 + height(later_lines, pt(12))))
+    fig.set(layout_engine="constrained", facecolor="white")
     if title:
         fig.suptitle(title, color=INK, fontsize=pt(12), **as_typed())
     top: Any = fig
     if curves:
         top, bottom = top.subfigures(2, height_ratios=heights)
-        first, *others = grid(bottom, curve_cols, curve_rows, squeeze=False)[1].flat
-        draw.curve_axes(first, scene)
-        first.lines[0].set(color=INK, linewidth=2)
-        first.set_title(first.get_ylabel(), loc="left", color=INK, fontsize=pt(10))
-        first.set_ylabel("")
-        for ax, track in zip(others, scene.tracks, strict=False):
-            any_model.track(ax, scene, track, len(scene.trace) - 1)
-        for ax in others[len(scene.tracks) :]:
-            ax.set_axis_off()
+        _curves(list(grid(bottom, curve_cols, curve_rows, squeeze=False)[1].flat), scene)
     return fill(list(grid(top, ncols, nrows, squeeze=False)[1].flat), scene, bare)
+
+
+def _curves(axes: list[Axes], scene: Scene) -> None:
+    """The whole run: its objective, and then the parameters' paths."""
+    first, *others = axes
+    draw.curve_axes(first, scene)
+    first.lines[0].set(color=INK, linewidth=2)
+    first.set_title(first.get_ylabel(), loc="left", color=INK, fontsize=pt(10))
+    first.set_ylabel("")
+    for ax, track in zip(others, scene.tracks, strict=False):
+        any_model.track(ax, scene, track, len(scene.trace) - 1)
+    for ax in others[len(scene.tracks) :]:
+        ax.set_axis_off()
 
 
 def _panel_height(scene: Scene, width: float) -> float:
@@ -97,14 +103,12 @@ def fill(axes: list[Axes], scene: Scene, bare: bool = False) -> Figure:
             any_model.parameters(ax, frame.step, pt(9))
         else:
             draw.axes(ax, stage)
-            draw.picture(ax, scene, frame.shapes, frame.shares, size=0.5)
+            draw.picture(ax, scene, frame, size=0.5)
             draw.transitions_beside(ax, frame.shapes.A, stage.colours)
         if not bare:
             lines = [frame.step.name, scene.reading(frame.step), ax.get_title()]
             ax.set_title("")  # one that the model's own picture has would lie on top of ours
             ax.set_title("\n".join(lines).strip(), fontsize=pt(9), color=INK, loc="left")
-        if frame.index == len(trace) - 1:
-            draw.ring_collapse(ax, scene)
         if (place := ax.get_subplotspec()) and stage.kind not in ("tiles", "blank"):
             below = ax.get_xlabel()
             ax.label_outer()
@@ -137,5 +141,5 @@ def sheet(
 ) -> Figure:
     """The default filmstrip, on a figure that pyplot does not know of and so will not show."""
     trace, among = as_run(run)
-    scene = make_scene(trace, stage_for(trace, columns, colors), _panels(trace, among))
-    return lay_out(Lettered, scene, title, size, bare)
+    scene = scene_for(trace, columns, colors, steps=_panels(trace, among))
+    return lay_out(Lettered(), scene, title, size, bare)

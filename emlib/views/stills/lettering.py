@@ -1,17 +1,20 @@
-"""Text that has to fit: wrapped paragraphs and small tables. Lengths are in inches."""
+"""Text that has to fit: wrapped paragraphs, equations and tables. Lengths are in inches."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 from matplotlib.axes import Axes
 from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
+from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D, ScaledTranslation
 
 from ...text.display import Rows
 from ...text.wrapping import wrap
-from .style import INK, MUTED, RULE, as_typed
+from .style import INK, MUTED, RULE, as_typed, pt
 
 LEADING = 1.3 / 72  # the height of a line, for each point of font size
 GAP = 1 / 72  # and the space between two columns
@@ -38,6 +41,23 @@ def wrapped(text: str, width: float, size: float) -> str:
 def height(text: str, size: float) -> float:
     """The room that these lines need."""
     return len(text.splitlines()) * size * LEADING
+
+
+def write_equations(text: Text, equations: Sequence[tuple[str, str]], width: float) -> None:
+    """Fill `text` with (TeX, number) pairs, in as few lines of this width as keep them legible."""
+    parts = []
+    for tex, number in equations:
+        tex = tex.replace(r"\frac", r"\dfrac")
+        tex = re.sub(r"(\\(sum|prod)_\w)", r"\1\\,", tex)  # mathtext leaves no space there
+        parts.append(f"${tex}$  ({number})" if number else f"${tex}$")
+    text.set(fontsize=pt(14), math_fontfamily="stix")
+    for count in range(1, len(parts) + 1):
+        ends = [n * len(parts) // count for n in range(count + 1)]
+        text.set_text("\n".join((" " * 8).join(parts[a:b]) for a, b in pairwise(ends)))
+        fitting_size = pt(14) * width * text.figure.dpi / text.get_window_extent().width
+        if fitting_size >= min(pt(11), 11):
+            break
+    text.set_fontsize(min(fitting_size, pt(14) if count == 1 else pt(12)))
 
 
 def extent(rows: Rows) -> tuple[float, float]:

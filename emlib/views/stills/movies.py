@@ -2,9 +2,11 @@
 
 import subprocess
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+import warnings
+from collections.abc import Iterable, Sequence
+from contextlib import ExitStack
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import Any
 
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.backends.backend_pdf import PdfPages
@@ -12,36 +14,44 @@ from matplotlib.figure import Figure
 from PIL import Image
 from tqdm import tqdm
 
+from ...data.files import replacing
 from ...text.language import _
+from .bounds import BoundSlide
+from .slides import Slide
 from .style import few_colours
 
 TICK = 40  # milliseconds; every frame of a movie lasts a whole number of these
-
-T = TypeVar("T")
-
-
-class Slide(Protocol):
-    """A figure that can be redrawn for any moment of a run."""
-
-    @property
-    def figure(self) -> Figure: ...
-
-    @property
-    def steps(self) -> Sequence[tuple[str, bool]]:
-        """Each frame's phase, and whether anything glides on the way to it."""
-
-    def show(self, i: int, t: float = 1) -> Figure:
-        """Draw the moment a fraction t of the way from frame i − 1 to frame i."""
+DPI = {".gif": 90, ".mp4": 200}
 
 
-def _progress(items: Iterable[T], total: int, shown: bool) -> Iterable[T]:
-    return tqdm(items, _("Drawing"), total, leave=False, unit=_("frame"), disable=not shown)
+def write(slide: Slide | BoundSlide, path: Path, progress: bool) -> Path:
+    """A movie, a PDF, or a numbered file for each frame. Returns the first file."""
+    suffix, count = path.suffix.lower(), len(slide.steps)
+    moments = [(i, 1.0, 0) for i in range(count)]
+    if suffix in DPI:
+        slide.figure.set(dpi=DPI[suffix], canvas=FigureCanvasAgg(slide.figure))
+        moments = timeline(slide.steps)
+    bar = tqdm(moments, _("Drawing"), leave=False, unit=_("frame"), disable=not progress)
+    figures = (slide.show(i, t) for i, t, _held in bar)  # one figure, redrawn as it is asked for
+    ticks = [held for _i, _t, held in moments]
+    if "{}" in path.name:
+        return _write_numbered(path, figures, count)
+    with replacing(path) as draft:
+        if suffix == ".gif":
+            _write_gif(draft, list(map(_pixels, figures)), ticks)
+        elif suffix == ".mp4":
+            _write_mp4(draft, map(_pixels, figures), ticks, slide.figure.canvas.get_width_height())
+        else:
+            with PdfPages(draft) as pdf:
+                for figure in figures:
+                    pdf.savefig(figure)
+    return path
 
 
-def timeline(slide: Slide) -> list[tuple[int, float, int]]:
+def timeline(steps: Sequence[tuple[str, bool]]) -> list[tuple[int, float, int]]:
     """(frame, t, ticks to hold it): slow enough to read at first, then faster."""
-    moments, last = [], len(slide.steps) - 1
-    for i, (phase, moves) in enumerate(slide.steps):
+    moments, last = [], len(steps) - 1
+    for i, (phase, moves) in enumerate(steps):
         late = i > 18
         glide, rest = (10, 30) if i <= 4 else (4, 6)
         if late:
@@ -56,19 +66,14 @@ def timeline(slide: Slide) -> list[tuple[int, float, int]]:
     return moments
 
 
-def _film(slide: Slide, dpi: int, progress: bool) -> Iterator[tuple[Image.Image, int]]:
-    """A picture for each moment of the timeline, and the ticks to hold it."""
-    slide.figure.set_dpi(dpi)
-    canvas, moments = FigureCanvasAgg(slide.figure), timeline(slide)
-    for i, t, ticks in _progress(moments, len(moments), progress):
-        slide.show(i, t)
-        canvas.draw()
-        picture = Image.frombytes("RGBA", canvas.get_width_height(), bytes(canvas.buffer_rgba()))
-        yield picture.convert("RGB"), ticks
+def _pixels(figure: Figure) -> Image.Image:
+    canvas: Any = figure.canvas
+    canvas.draw()
+    size = canvas.get_width_height()
+    return Image.frombytes("RGBA", size, bytes(canvas.buffer_rgba())).convert("RGB")
 
 
-def write_gif(path: Path, slide: Slide, progress: bool) -> None:
-    pictures, ticks = zip(*_film(slide, 90, progress), strict=True)
+def _write_gif(path: Path, pictures: list[Image.Image], ticks: list[int]) -> None:
     # With one palette for all frames, only the pixels that change are stored.
     sample = [pictures[i * (len(pictures) - 1) // 5] for i in range(6)]
     width, height = sample[0].size
@@ -86,9 +91,10 @@ def write_gif(path: Path, slide: Slide, progress: bool) -> None:
     first.save(path, save_all=True, append_images=rest, duration=[n * TICK for n in ticks], loop=0)
 
 
-def write_mp4(path: Path, slide: Slide, progress: bool) -> None:
-    slide.figure.set_dpi(200)
-    width, height = slide.figure.canvas.get_width_height()
+def _write_mp4(
+    path: Path, pictures: Iterable[Image.Image], ticks: list[int], size: tuple[int, int]
+) -> None:
+    width, height = size
     source = f"-f rawvideo -pix_fmt rgb24 -s {width}x{height} -r {1000 // TICK} -i -"
     even = f"-vf crop={width // 2 * 2}:{height // 2 * 2} -pix_fmt yuv420p"  # as H.264 needs
     command = ["ffmpeg", "-y", "-v", "error", *source.split(), *even.split(), str(path)]
@@ -96,8 +102,8 @@ def write_mp4(path: Path, slide: Slide, progress: bool) -> None:
         with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=log, bufsize=0) as ffmpeg:
             assert ffmpeg.stdin is not None
             try:
-                for picture, ticks in _film(slide, 200, progress):
-                    ffmpeg.stdin.writelines([picture.tobytes()] * ticks)
+                for picture, held in zip(pictures, ticks, strict=True):
+                    ffmpeg.stdin.writelines([picture.tobytes()] * held)
             except BrokenPipeError:
                 pass  # ffmpeg has stopped, and its log says why
         if ffmpeg.returncode:
@@ -106,16 +112,15 @@ def write_mp4(path: Path, slide: Slide, progress: bool) -> None:
             raise OSError(problem.format(reason=log.read().decode().strip()))
 
 
-def write_pdf(path: Path, slide: Slide, progress: bool) -> None:
-    count = len(slide.steps)
-    with PdfPages(path) as pdf:
-        for i in _progress(range(count), count, progress):
-            pdf.savefig(slide.show(i))
-
-
-def write_numbered(paths: list[Path], slide: Slide, progress: bool) -> None:
-    for i, path in _progress(enumerate(paths), len(paths), progress):
-        slide.show(i).savefig(path, dpi=200)
-
-
-WRITERS = {".gif": write_gif, ".mp4": write_mp4, ".pdf": write_pdf}
+def _write_numbered(path: Path, figures: Iterable[Figure], count: int) -> Path:
+    *paths, next_path = (path.with_name(path.name.replace("{}", str(i))) for i in range(count + 1))
+    with ExitStack() as stack:  # no file is replaced until all are drawn
+        for figure, numbered in zip(figures, paths, strict=True):
+            figure.savefig(stack.enter_context(replacing(numbered)), dpi=200)
+    if next_path.exists():
+        warning = _(
+            "{stale} is left from before, and Beamer would show it after the new frames. "
+            "Delete it, and any that follow it."
+        )
+        warnings.warn(warning.format(stale=next_path), stacklevel=4)
+    return paths[0]

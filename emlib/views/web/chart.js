@@ -53,7 +53,7 @@ export class Chart {
     this.picture.replaceChildren(
       ...drawAxes(box, em, [this.x, counts, say("iterations")], [upright, marks, ""]),
       svg("svg", { x: left, y: box.top, width: w, height: h, viewBox }, Object.values(this.lines)),
-      svg("text", corner, curve.startIsBelow ? start : ""),
+      svg("text", corner, curve.start_is_below ? start : ""),
       this.falls,
       this.dot,
     );

@@ -4,14 +4,12 @@ import base64
 import json
 import os
 import re
-from collections.abc import Mapping
 from html import escape
 from string import Template
 from typing import Any
 
 from ...text.language import _
-from ..scene.payload import Json, payload, typeset
-from ..scene.story import Scene
+from ..scene.payload import Json
 from . import WEB, script
 from .wording import words
 
@@ -65,16 +63,6 @@ def _output(view: Json, at_rest: Json) -> str:
     )
 
 
-def players(scenes: Mapping[str, Scene], title: str = "") -> Json:
-    """The view for a page of players, with a button for each named run."""
-    runs = {str(name): payload(scene, title, _labelled(scene)) for name, scene in scenes.items()}
-    return {
-        "kind": "page",
-        "runs": [{"name": name, "scene": scene} for name, scene in runs.items()],
-        "mathml": typeset(*(scene.trace.model.notation for scene in scenes.values())),
-    }
-
-
 def page(view: Json, title: str = "") -> str:
     """A view as an offline page."""
     table = words()
@@ -85,10 +73,6 @@ def page(view: Json, title: str = "") -> str:
         noscript=escape(table["noScript"]),
         script=f"{script('views.js')}\nmount(document.body, JSON.parse({data}));",
     )
-
-
-def _labelled(scene: Scene) -> bool:
-    return scene.stage.kind != "blank" and scene.trace.data.labels is not None
 
 
 def _literal(view: Json) -> str:

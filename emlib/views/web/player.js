@@ -132,7 +132,7 @@ export class Player {
     const cards = Object.entries(equations)
       .filter(([, list]) => list.length)
       .map(([phase, list]) => {
-        const items = list.map(({ tex, number }) => {
+        const items = list.map(([tex, number]) => {
           const item = html("span");
           item.innerHTML = this.mathml[tex]; // the model's own notation; no user's text comes this way
           item.append(html("small", {}, number ? `(${number})` : ""));

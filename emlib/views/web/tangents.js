@@ -28,8 +28,7 @@ function moment(scene, from, to, t) {
     pi: mix(a.pi, b.pi, t),
     mu: mix(a.mu, b.mu, t),
     bound: mix(scene.bounds[i], scene.bounds[j], t),
-    bars: mix(scene.bars[i], scene.bars[j], t),
-    gamma: scene.pies && mix(scene.pies.gamma[i], scene.pies.gamma[j], t),
+    shares: mix(scene.shares[i], scene.shares[j], t), // of each bar, or of each pie
     chosen: mix(Math.sign(from), Math.sign(to), t), // 0 until there is a q
     passed: t === 1 ? j : Math.max(i, j),
   };
@@ -75,7 +74,7 @@ const inkOf = ({ colours, grey }, now, k) =>
   `fill: color-mix(in srgb, ${colours[k]} ${100 * now.chosen}%, ${grey})`;
 
 function drawBars(scene, { x, y }, now) {
-  return now.bars.flatMap((shares, b) => {
+  return now.shares.flatMap((shares, b) => {
     let base = 0;
     return shares.map((share, k) => {
       const [left, right] = [x(scene.edges[b]) + 0.5, x(scene.edges[b + 1]) - 0.5];
@@ -87,17 +86,17 @@ function drawBars(scene, { x, y }, now) {
 
 function drawPies(scene, { box, x, y }, now) {
   const radius = (box.bottom - y(0)) / 2.4;
-  return scene.pies.x.flatMap((at, n) => {
-    const centre = [x(at), box.bottom - radius * (1.2 + 0.5 * pile(scene.pies.x, n))];
-    return slices(centre, radius, now.gamma[n]).map((d, k) =>
+  return scene.pies.flatMap((at, n) => {
+    const centre = [x(at), box.bottom - radius * (1.2 + 0.5 * pile(scene.pies, n))];
+    return slices(centre, radius, now.shares[n]).map((d, k) =>
       svg("path", { class: "em-pie", d, style: inkOf(scene, now, k) }),
     );
   });
 }
 
 // The heights that the panel of the data spans. Pies have a strip under the curves.
-function dataHeights({ pies, bars, steps, sd }) {
-  if (!pies) return [0, 1.05 * Math.max(...bars[0].map((bar) => bar.reduce((a, b) => a + b)))];
+function dataHeights({ pies, shares, steps, sd }) {
+  if (!pies) return [0, 1.05 * Math.max(...shares[0].map((bar) => bar.reduce((a, b) => a + b)))];
   const top = Math.max(...steps.flatMap(({ pi }) => pi.map((p, k) => p * normal(0, 0, sd[k]))));
   return [-0.45 * top, 1.05 * top];
 }

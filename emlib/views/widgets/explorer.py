@@ -14,7 +14,7 @@ from ...text.language import _
 from ..experiment import Experiments, random_start
 from ..live import gmm_json
 from ..scene.stage import Columns, chosen_columns
-from ..scene.story import make_scene, stage_for
+from ..scene.story import scene_for
 from .widget import Live
 
 
@@ -45,7 +45,7 @@ class Explorer(Live):
         from ..stills.slides import Slide  # matplotlib loads only if the widget is displayed
         from ..stills.style import png
 
-        scene = make_scene(self.trace, stage_for(self.trace))
+        scene = scene_for(self.trace)
         return png(Slide(scene).show(len(scene.frames) - 1))
 
 
