@@ -79,11 +79,11 @@ class Search:
             late = i >= 2 / 3 * n_starts
             try:
                 if self._is_short_of_rows and (best or not late):
-                    start = self._shaken(self._tied_start)
+                    start = self._start(self._shaken(self._tied_gamma))
                 elif best and late:
                     start = self._moved(best, self.rng)
                 else:
-                    start = self.model.first_guess(self.data, self.table.X, next(fresh))
+                    start = self._start(next(fresh))
                 trace = self._sound(self.run(start, self.max_iter))
                 if restarts.add(trace):
                     best = trace
@@ -120,22 +120,29 @@ class Search:
                 best = moved
         return self._sound(self.run(best[0].params, self.max_iter)), restarts
 
+    def _start(self, gamma: Array) -> Any:
+        return self.model.first_guess(self.data, self.table.X, gamma)
+
     def _moved(self, trace: Trace[Any], rng: np.random.Generator | None) -> Any:
         table = filled(trace)
         gamma = starts.move_one(table.X, trace.gamma, self._scale, rng)
         return self.model.first_guess(self.data, table.X, gamma)
 
-    def _shaken(self, start: Any) -> Any:
-        """`start` after some iterations that each leave out a random quarter of the rows."""
-        params = start
-        try:
+    def _shaken(self, gamma: Array) -> Array:
+        """The average γ over some iterations that each leave out a random quarter of the rows.
+
+        Any one of those iterations misplaces a few rows by chance, and the average does not.
+        """
+        params, total = self._start(gamma), gamma.copy()
+        with suppress(ValueError):  # too few rows were left
             for _round in range(SHAKES):
-                part = subset(self.data, self.rng.random(len(self.data)) < 0.75)
-                params = self.model.m_step(part, self.model.e_step(part, params))
+                rows = self.rng.random(len(self.data)) < 0.75
+                part = subset(self.data, rows)
+                q = self.model.e_step(part, params)
+                params = self.model.m_step(part, q)
+                total[rows] += getattr(q, "gamma", q)
                 self.progress.show()
-        except ValueError:  # too few rows were left
-            return start
-        return params
+        return total / total.sum(axis=1, keepdims=True)
 
     def _sound(self, trace: Trace[Any]) -> Trace[Any]:
         """`trace`, unless it failed or ended at a fluke. Then the reason is raised."""
@@ -158,10 +165,9 @@ class Search:
         return self.K > 1 and self.model.covariance == "full" and self.K * D * D > N
 
     @cached_property
-    def _tied_start(self) -> Any:
+    def _tied_gamma(self) -> Array:
         assert self.floor is not None
-        tied = starts.best_tied_fit(self.table, self.K, self.rng, self.floor, 14)
-        return self.model.first_guess(self.data, self.table.X, tied.gamma)
+        return starts.best_tied_fit(self.table, self.K, self.rng, self.floor, 14).gamma
 
     @cached_property
     def _scale(self) -> Array:

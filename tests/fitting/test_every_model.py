@@ -75,7 +75,8 @@ def test_only_observed_values_can_be_called_wild():
     assert "stretched by row 5," in missing.fit(X, 1).message
 
 
-@pytest.mark.parametrize(("share", "seed"), [(0.02, 0), (0.02, 1), (0.1, 0), (0.1, 2)])
+@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("share", [0.02, 0.1])
 def test_wine_with_holes_gives_about_the_cultivars(share, seed):
     wine = load_wine()
     X = np.where(rng(seed).random(wine.data.shape) < share, np.nan, wine.data)
