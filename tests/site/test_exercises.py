@@ -229,8 +229,10 @@ def test_answers_stored_by_the_last_release_work_together_or_give_way(page, visi
         "emlib.check('update_pi', my_update_pi)\nemlib.check('update_pi', second_try)",
         "def weights(gamma):\n    print('mine')\n    return gamma.mean(axis=0)\n"
         "emlib.check('update_pi', weights)\nweights = None",
+        "def weights(gamma):\n    print('mine')\n    return gamma.mean(axis=0)\n"
+        "print(emlib.check('update_pi', weights))",
     ],
-    ids=["second try", "renamed"],
+    ids=["second try", "renamed", "printed"],
 )
 def test_the_function_that_was_checked_is_the_one_that_is_kept(page, visit, code):
     visit("04_the_mixing_weights.html")

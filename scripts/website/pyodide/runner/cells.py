@@ -69,6 +69,19 @@ class Run:
                 exec(compiled(cell, node), self.scope)
                 self.ran.append((cell, node))
 
+    def check_again(self, cell: Cell) -> None:
+        """For a cell that has lost its check, or has it inside a statement such as `print(…)`."""
+        inside = [
+            ast.unparse(node)
+            for statement in statements(cell)
+            for node in ast.walk(statement)
+            if isinstance(node, ast.Call)
+            and (call := checked(ast.Expr(node)))
+            and call[0] == self.exercise
+            and call[1] in self.scope
+        ]
+        self.execute({"id": "check", "code": "\n".join(inside)} if inside else self.check)
+
     def record(self, status: str, function: str) -> None:
         """A pass is of the function that was checked, as it stood at that moment."""
         if status == "passed":
@@ -91,7 +104,7 @@ def run_cell(request: Json, output: Output) -> Json:
         with redirect_stdout(output), redirect_stderr(output):
             run.execute(cell)
             if request["checking"] and run.result["status"] == "ran":
-                run.execute(run.check)
+                run.check_again(cell)
             if absent := [name for name in cell.get("needs", []) if name not in run.scope]:
                 output.emit("absent", names=absent)
             else:
