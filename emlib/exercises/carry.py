@@ -12,6 +12,7 @@ import numpy as np
 from ..text.language import _
 from .catalogue import exercises
 from .checker import check
+from .exercise import Exercise
 
 
 def carried(name: str, function: str, scope: dict[str, Any], code: str) -> Callable[..., Any]:
@@ -19,27 +20,28 @@ def carried(name: str, function: str, scope: dict[str, Any], code: str) -> Calla
 
     `code` runs in a copy of `scope`, so two answers may give their helpers the same names.
     """
-    reference, file, own = exercises()[name].reference, f"<your {name}>", dict(scope)
+    file, own = f"<your {name}>", dict(scope)
     linecache.cache[file] = (len(code), None, code.splitlines(keepends=True), file)
     with suppress(Exception), redirect_stdout(io.StringIO()):
         exec(compile(code, file, "exec"), own)
         answer = eval(function, own)
         if check(name, answer):
-            return _like(reference, answer, np.ndim(reference(*exercises()[name].cases[0])))
+            return _like(exercises()[name], answer)
     problem = _("Your saved {name} no longer passes its check, so the stand-in is used.")
     print(problem.format(name=function), file=sys.stderr)
-    return reference
+    return exercises()[name].reference
 
 
-def _like(
-    reference: Callable[..., Any], answer: Callable[..., Any], ndim: int
-) -> Callable[..., Any]:
-    """The checker accepts a list, and a missing axis of length 1. Other answers may not."""
+def _like(exercise: Exercise, answer: Callable[..., Any]) -> Callable[..., Any]:
+    """A pass allows any names for the arguments, a list, and a missing axis of length 1."""
+    ndim = np.ndim(exercise.reference(*exercise.cases[0]))
 
     def tidy(*args: Any, **kwargs: Any) -> Any:
+        if kwargs and kwargs.keys() == set(names := exercise.arguments[len(args) :]):
+            args, kwargs = (*args, *map(kwargs.get, names)), {}
         result = np.asarray(answer(*args, **kwargs), dtype=float)
         if result.ndim < ndim:
-            result = result.reshape(reference(*args, *kwargs.values()).shape)
+            result = result.reshape(exercise.reference(*args, *kwargs.values()).shape)
         return result[()]
 
     return tidy
