@@ -107,7 +107,6 @@ def test_a_history_of_mixtures_ends_as_converged():
         ),
         (ONE, "axis=1, keepdims", "axis=0, keepdims", "wrong_axis", "e_step", "1, in `pi`"),
         (ONE, "np.sqrt(var)", "var", "variance_as_sd", "e_step", "1, in `pi`"),
-        (ONE, "(pi, mu, var)", "(pi, mu, np.sqrt(var))", "sd_recorded", "", "1, in `pi`"),
         (ONE, "(axis=0) / N_k", "(axis=0) / N_k + 7", "", "m_step", "1, in `Sigma`"),
         (ONE, "np.sqrt(var))", "np.sqrt(var)) ** 0.7", "", "e_step m_step", "1, in `pi`"),
         (ONE, "(axis=0) / N_k", "(axis=0) / -N_k", "sign", "m_step", "1, in `Sigma`"),
@@ -119,6 +118,26 @@ def test_the_first_departure_is_found_and_named(source, old, new, diagnosis, sus
     verdict = emlib.diagnose(replayed(source, old, new))
     assert verdict.status == "failed" and f"iteration {where}" in verdict.headline, verdict.message
     assert (verdict.diagnoses, verdict.suspects) == ((*diagnosis.split(),), (*suspects.split(),))
+
+
+def test_recording_standard_deviations_is_not_blamed_on_the_code():
+    verdict = emlib.diagnose(replayed(ONE, "(pi, mu, var)", "(pi, mu, np.sqrt(var))"))
+    assert (verdict.status, verdict.diagnoses, verdict.suspects) == ("failed", ("sd_recorded",), ())
+    assert "standard deviations" in verdict.headline and not verdict.details
+
+
+@pytest.mark.parametrize(
+    ("source", "order", "other"),
+    [
+        (ONE, "(pi, mu, var)", "(mu, var, pi)"),
+        (ONE, "(pi, mu, var)", "(mu, pi, var)"),
+        (MANY, "(pi, mu, Sigma)", "(mu, Sigma, pi)"),
+    ],
+    ids=["last", "second", "many"],
+)
+def test_a_history_in_another_order_is_not_blamed_on_the_code(source, order, other):
+    with pytest.raises(ValueError, match="weights must come first"):
+        replayed(source, order, other)
 
 
 def test_invalid_parameters_end_the_trace_with_the_good_steps_kept():

@@ -17,8 +17,8 @@ HINTS = {
     "out too large until the means stop moving.",
     "variance_as_sd": "The E step uses the variance where its density expects the standard "
     "deviation. `scipy.stats.norm` takes σ, so it needs the square root of the variance.",
-    "sd_recorded": "These are right as standard deviations, but the third entry should hold the "
-    "variances. Square it.",
+    "sd_recorded": "The history holds standard deviations where the variances belong. Square the "
+    "third part of each entry, and diagnose it again.",
 }
 
 

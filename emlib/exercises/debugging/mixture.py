@@ -42,8 +42,8 @@ def diagnose_replay(trace: Replay) -> Verdict:
     if wrong is None:
         return _no_departure(trace, len(trials))
     verdict = _departure(exercise, trials)
-    if verdict.diagnoses == ("sd_recorded",):
-        return verdict  # the fault is in how the history was recorded
+    if verdict.diagnoses == ("sd_recorded",):  # the fault is in the record, and not in the code
+        return replace(verdict, headline=verdict.details[0], details=())
     suspects = tuple(step for step in MADE_IN if MADE_IN[step] & set(verdict.diagnoses))
     if not suspects and len(wrong.wrong) < 3:
         suspects = ("m_step",)  # wrong responsibilities would have spoilt all three parameters

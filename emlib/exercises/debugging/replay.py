@@ -77,6 +77,9 @@ def _as_history(history: Iterable[Any]) -> tuple[tuple[Array, ...], ...]:
                 )
                 raise ValueError(problem.format(name=name))
     history = tuple(tuple(map(np.copy, map(as_floats, entry, NAMES))) for entry in entries)
+    like_weights = [all(np.isclose(entry[i].sum(), 1) for entry in history) for i in range(3)]
+    if any(like_weights) and not like_weights[0]:
+        raise ValueError(_("The weights must come first: each entry is (pi, mu, Sigma)."))
     if len(history) > 2 and all(map(np.array_equal, history[0], history[1])):
         history = history[1:]  # the start was recorded before the loop, and again at its top
     K = history[0][0].size
