@@ -54,17 +54,13 @@ def _judge(exercise: Exercise, function: Callable[..., Any]) -> Verdict:
         return Verdict("unattempted", _("{name}: not attempted yet.").format(name=name))
     if not all(trial.right for trial in trials):
         hints, evidence = explain_failure(exercise, function, trials)
-        details = (*hints.values(), *evidence)
-        return Verdict(
-            "failed", _("{name}: not right yet.").format(name=name), details, tuple(hints)
-        )
+        headline = _("{name}: not right yet.").format(name=name)
+        return Verdict("failed", headline, (*hints.values(), *evidence), tuple(hints))
     for trap in exercise.traps:
         rivals = [exercise, *(replace(exercise, reference=other) for other in trap.excused)]
         if not any(Trial.of(rival, function, trap.case).right for rival in rivals):
-            headline = _("{name}: the formula is right, but it fails on one hard case.").format(
-                name=name
-            )
-            return Verdict("failed", headline, (trap.hint,), (trap.name,))
+            headline = _("{name}: the formula is right, but it fails on one hard case.")
+            return Verdict("failed", headline.format(name=name), (trap.hint,), (trap.name,))
     for clue in exercise.side_effects:
         if clue.shows(function):
             headline = _("{name}: the result is right, but something else is not.")

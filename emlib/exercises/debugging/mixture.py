@@ -94,9 +94,8 @@ def _trials(exercise: Exercise, calls: Iterable[Call]) -> list[Trial]:
 
 def _no_departure(trace: Trace[Any], compared: int) -> Verdict:
     if not compared:
-        return Verdict(
-            "undecided", _("There is no iteration to compare with EM."), (trace.message,)
-        )
+        headline = _("There is no iteration to compare with EM.")
+        return Verdict("undecided", headline, (trace.message,))
     headline = ngettext(
         "No bug found: the one iteration agrees with EM.",
         "No bug found: all {n} iterations agree with EM.",
