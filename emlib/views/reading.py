@@ -93,7 +93,7 @@ class Reading:
             self._questions[option] = keep_or_drop(_("Rows with a missing value"))
             return question.text
         self._questions[option] = question
-        return _("Answer the question under the button.")
+        return _("Answer the question above.")
 
     def _table(self) -> Table:
         refuse_past(self._size, MAX_BYTES, BYTES)

@@ -78,6 +78,12 @@ def test_the_start_may_be_recorded_twice():
     assert emlib.diagnose(replayed(ONE, "[(pi, mu, var)]", "[(pi, mu, var)] * 2")).passed
 
 
+def test_a_start_from_which_em_itself_fails_is_blamed():
+    history = [([0.5, 0.5], [0, 10], [1, 1]), ([np.nan] * 2,) * 3]
+    verdict = emlib.diagnose(emlib.replay(emlib.load_faithful("waiting"), history))
+    assert verdict.status == "undecided" and "Start it nearer the data" in verdict.message
+
+
 def test_a_history_of_mixtures_ends_as_converged():
     trace = emlib.replay(DATA, (step.params for step in emlib.run(DATA, START)[::2]))
     assert (trace.status, trace.iterations) == ("converged", 44)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ...gmm import run
 from ...runs.failures import Failure
 from ...runs.trace import Trace
 from ...text.language import _, ngettext
@@ -38,6 +39,8 @@ def diagnose_replay(trace: Replay) -> Verdict:
         for step, entry in zip(trace[1::2], trace.history[1:], strict=False)
     ]
     trials = _trials(exercise, calls)
+    if not trials:  # EM itself fails from this start, and its own run says why
+        return _no_departure(run(trace.data, trace[0].params, max_iter=1), 0)
     wrong = next((trial for trial in trials if not trial.right), None)
     if wrong is None:
         return _no_departure(trace, len(trials))
