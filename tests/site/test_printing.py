@@ -82,6 +82,23 @@ def test_a_handout_without_code_keeps_the_results(page, visit):
         expect(page.locator(f"article {kept}").first).to_be_visible()
 
 
+def test_a_handout_without_code_has_no_heading_for_exercises_that_are_all_code(page, visit):
+    visit("05_em_on_iris.html")
+    handout(page, "Without solutions", code=False)
+    expect(page.locator("#exercises")).to_be_hidden()
+    expect(page.locator("#going-further")).to_be_visible()
+
+
+def test_paper_is_not_wasted(page, visit):
+    visit("08_why_em_works.html")
+    handout(page, "Without solutions", code=False)
+    assert count_pages(page) <= 12
+    visit("sheets.html?lessons=6,7,8,9,10")
+    back_to_the_screen(page)
+    print_with(page, "Print the sheet")
+    assert count_pages(page) <= 3
+
+
 @pytest.mark.parametrize("folder_", pages.FOLDERS.values())
 def test_the_formula_sheet_is_one_page(page, visit, folder_):
     visit(f"{folder_}docs/formulas.html")
@@ -128,6 +145,12 @@ def test_fresh_numbers_change_the_sheet_and_the_key_together(page, visit):
         text = re.sub("<.*?>", "", problem.html(solution))
         expect(page.locator(f"{paper} .em-problem")).to_have_text(text)
     expect(page.locator(".key")).to_be_hidden()
+
+
+def test_only_the_key_has_the_hint_whose_notation_a_solution_uses(page, visit):
+    visit("sheets.html?lessons=8")
+    expect(page.locator(".key .item", has_text="Exercise 8A")).to_contain_text("Hint Let")
+    expect(page.locator(".sheet:not(.key)")).not_to_contain_text("Hint")
 
 
 def test_the_key_names_the_right_choice(page, visit):

@@ -26,6 +26,15 @@ function copy(element, lesson) {
   return holder.firstElementChild;
 }
 
+// A fold's contents, which begin with its name.
+function unfold(fold) {
+  const [summary, ...contents] = fold.children;
+  const name = html("strong", { class: "run-in" }, summary.textContent);
+  if (!contents[0].matches("p")) contents.unshift(html("p"));
+  contents[0].prepend(name, " ");
+  return contents;
+}
+
 // Each of these gives an item for the sheet, and one for the key.
 
 async function practiceProblem(view, i) {
@@ -50,12 +59,12 @@ function quickQuestion(original, lesson) {
 
 function penExercise(section, lesson) {
   const [heading, ...rest] = copy(section, lesson).children;
-  const end = rest.findIndex((each) => each.matches(".hint, .solution"));
-  const solution = rest.filter((each) => each.matches(".solution"));
+  // The key has the hints too, since a solution goes on from them and uses their notation.
+  const folds = rest.filter((each) => each.matches(".hint, .solution"));
   const title = () => html("h4", {}, ...heading.cloneNode(true).childNodes);
   return {
-    sheet: block(title(), rest.slice(0, end)),
-    key: block(title(), ...solution.map((fold) => all(":scope > :not(summary)", fold))),
+    sheet: block(title(), rest.slice(0, rest.indexOf(folds[0]))),
+    key: block(title(), ...folds.map(unfold)),
   };
 }
 
