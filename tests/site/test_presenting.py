@@ -82,6 +82,42 @@ def test_a_clicker_reveals_a_derivation_line_by_line(page, visit):
     expect(page.locator(".sidebar-tree")).to_be_visible()
 
 
+def test_an_equation_is_shown_again_whole_with_the_words_about_it(page, visit):
+    visit("08_why_em_works.html")
+    present(page, "#the-gap-is-a-kl-divergence")
+    press_until(page, page.locator("article p", has_text="The last line is called"))
+    expect(page.locator("#the-gap-is-a-kl-divergence .line").last).to_be_visible()
+
+
+def test_a_picture_stays_through_an_answer_and_the_paragraph_after_it(page, visit):
+    visit("07_k_means.html")
+    present(page, "#in-what-sense-is-k-means-a-limit")
+    press_until(page, page.locator("article p", has_text="The pale bands"))
+    expect(page.locator("article .host:visible")).to_have_count(1)
+
+
+def test_a_paragraph_is_not_left_alone_just_before_its_picture(page, visit):
+    visit("08_why_em_works.html")
+    present(page, "#one-point-and-jensens-inequality")
+    press_until(page, page.locator("article p", has_text="The first panel below"))
+    expect(page.locator("article .host:visible")).to_have_count(1)
+
+
+def test_a_derivation_taller_than_the_screen_is_cut_between_its_lines(page, visit):
+    visit("08_why_em_works.html")
+    page.add_style_tag(content="#the-gap-is-a-kl-divergence .line { min-height: 40vh }")
+    present(page)
+    assert page.evaluate(WALK) == []
+
+
+def test_a_small_picture_is_not_blown_up_to_a_blur(page, visit):
+    visit("10_bernoulli_mixtures.html")
+    present(page, "#digits-out-of-noise")
+    picture = page.locator("#digits-out-of-noise img").first
+    press_until(page, picture)
+    assert picture.bounding_box()["width"] <= 3 * int(picture.get_attribute("width"))
+
+
 def test_a_rehearsal_gives_nothing_away(page, visit):
     visit("03_the_covariances.html")
     page.locator(".choice.right > summary").first.click()

@@ -54,7 +54,8 @@ function beats() {
   return screen.flatMap((piece, i) => {
     if (piece.matches(".fold")) return [];
     const answer = i && !screen[i - 1].closest(".answer") && piece.closest(".answer");
-    const lines = within([piece], LINES).filter((line) => line !== screen[0]);
+    const repeated = screens[at - 1]?.includes(piece);
+    const lines = repeated ? [] : within([piece], LINES).filter((line) => line !== screen[0]);
     const views = alone ? within([piece], ".view").filter(transportOf) : [];
     const choices = within([piece], ".choice.right").map(opening);
     return [...[answer || [], lines].flat().map(revealing), ...views.map(stepping), ...choices];
@@ -188,6 +189,9 @@ async function enter(fromHere) {
   await Promise.all([full, wakeAll(), document.fonts.ready]);
   if (root.classList.contains("presenting")) return;
   setPresenting(true);
+  for (const picture of all("img[width]")) {
+    picture.style.setProperty("--drawn", `${picture.getAttribute("width")}px`);
+  }
   article.tabIndex = 0;
   article.append(controls);
   screens = paginate();

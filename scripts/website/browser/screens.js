@@ -8,13 +8,14 @@ import { shrinkToFit } from "./reading.js";
 
 const ALWAYS_CUT = `section, .cell, .cell_output, .results, .fold[open],
   .is-practice :is(.text_html, .view), :is(.own-data, .own-data *):has(.view)`;
-const CUT_IF_TALL = `ul, ol, blockquote, .equation, .derivation,
+const CUT_IF_TALL = `ul, ol, blockquote, .math-wrapper, .equation, .derivation,
   .table-wrapper, .text_html:has(> table), table, tbody`;
 const REPEATED = "thead, .number"; // on every screen of what is cut
 const TITLES = "h1, h2, h3, h4, summary";
 const OPENERS = "h2, h3, div.question, .working";
 const FOLLOWERS = ".fold:not([open]), .controls, .facts"; // these never begin a screen
 const OUTPUTS = ".cell_output > *, .results > *";
+const DISCUSSED = `${OUTPUTS}, .table-wrapper, .math-wrapper`;
 const WIDE = ".lines, .table-wrapper, .text_html";
 
 // As shares of the screen's height.
@@ -79,11 +80,15 @@ export function paginate() {
   }
 
   // The last paragraph of this section, with any equation or list that completes it.
+  // The paragraph before that comes too, if there is room and it would be left alone on its screen.
   function wordsBefore(i) {
     const from = pieces.slice(0, i).findLastIndex((each) => isParagraph(each) || isTitle(each));
-    return pieces
+    const words = pieces
       .slice(from, i)
       .filter((each) => !each.closest(`.cell, ${FOLLOWERS}`) && !isPicture(each));
+    const [first] = screens.at(-1);
+    const alone = first === pieces[from - 1] && isParagraph(first) && !first.closest(".answer");
+    return alone && height([first, ...words]) <= WORDS ? [first, ...words] : words;
   }
 
   // Words that are too long to stand beside a picture are left behind, but a list of things to try
@@ -99,10 +104,11 @@ export function paginate() {
     if (shows(picture, ".view") && screens.at(-1).length > 1) screens.push([picture]);
   }
 
-  let unexplained = null; // a picture that no paragraph has followed yet
+  let unexplained = null; // a picture that no paragraph has followed yet, except in an answer
 
   // An equation, a table, code or an answer takes the paragraph before it along to a new screen,
-  // and an output takes its code as well. A paragraph has the table or output before it repeated.
+  // and an output takes its code as well. A paragraph has the equation, table or output
+  // before it repeated.
   function turn(piece, i) {
     const answers = piece.closest(".answer") && !pieces[i - 1].closest(".answer");
     const depends = answers || !(isParagraph(piece) || isTitle(piece));
@@ -111,7 +117,7 @@ export function paginate() {
     const leads = [isParagraph(pieces[own - 1]) ? own - 1 : own, own]
       .map((from) => pieces.slice(from, i))
       .filter((lead) => !lead.some(isPicture) && height([...lead, piece]) <= TALLEST);
-    const discussed = isParagraph(piece) && pieces[i - 1].matches(`${OUTPUTS}, .table-wrapper`);
+    const discussed = isParagraph(piece) && pieces[i - 1].matches(DISCUSSED);
     if (discussed && !isPicture(pieces[i - 1]) && height([pieces[i - 1], piece]) <= 1) {
       screens.push([pieces[i - 1], piece]);
     } else begin(piece, depends ? leads[0] : []);
@@ -135,7 +141,7 @@ export function paginate() {
         if (words.length > 1 && screen[0] === unexplained && height(words) <= WORDS) {
           screen.push(piece);
         } else screens.push([unexplained, piece]);
-        if (isParagraph(piece)) unexplained = null;
+        if (isParagraph(piece) && !piece.closest(".answer")) unexplained = null;
       } else turn(piece, i);
     } else if (screen.every(isTitle) || height([...screen, piece]) <= 1) screen.push(piece);
     else turn(piece, i);
