@@ -35,6 +35,14 @@ def test_a_saved_copy_needs_no_server_and_the_japanese_one_has_no_english(browse
             assert re.findall(r"[a-z]{4,}", text) == []
 
 
+@pytest.mark.parametrize("folder_", pages.FOLDERS.values())
+def test_the_homework_does_not_have_the_numbers_that_the_screens_work(page, visit, folder_):
+    visit(f"{folder_}docs/teaching.html")
+    for first_lesson in (0, 6):
+        link = page.locator(f'article a[href*="sheets.html?lessons={first_lesson},"]')
+        expect(link).to_have_attribute("href", re.compile("&set=2$"))
+
+
 def test_presenting_begins_at_the_heading_that_the_guide_links_to(page, visit):
     visit("docs/teaching.html")
     page.get_by_role("link", name="8: EM climbs the bound").click()
