@@ -5,7 +5,7 @@ import re
 import shutil
 import subprocess
 from functools import cache
-from math import exp, log, pi, prod, sqrt
+from math import dist, exp, log, log10, pi, prod, sqrt
 
 import pytest
 
@@ -154,6 +154,14 @@ def test_a_slip_leads_where_it_would_on_paper():
     problem = problem_for("m_step", 0)
     x, gamma, _, N = given(problem)
     assert ("mu_N_for_N_k", pytest.approx(dot(x, gamma) / N)) in problem.calculation.boxes[4].slips
+    problem = problem_for("kmeans", 0)
+    points, *centres = given(problem)
+    J = sum(min(dist(x, centre) for centre in centres) for x in points)
+    assert ("not_squared", pytest.approx(J)) in problem.calculation.boxes[12].slips
+    problem = problem_for("bound", 0)
+    q, joint = given(problem)
+    lower = sum(q[k] * log10(joint[k] / q[k]) for k in (0, 1))
+    assert ("log_base", pytest.approx(lower)) in problem.calculation.boxes[3].slips
 
 
 @every_topic

@@ -283,7 +283,7 @@ def kmeans(rng: Random) -> Calculation:
         "‖xₙ − μₖ‖²",
         "ₙₖ",
         joined(fill("({} − {})²", X.T[..., None], mu.T[:, None])),
-        lambda pick: centres.distances(pick, X, mu),
+        lambda pick: centres.distances(pick, X, mu) ** pick(1, not_squared=0.5),
     )
     c.ask(
         _("Give each point to its nearest centre, 1 or 2."),
@@ -297,7 +297,7 @@ def kmeans(rng: Random) -> Calculation:
         "J = ∑ₙ minₖ ‖xₙ − μₖ‖²",
         "",
         joined(square[r == 1]),
-        lambda pick: (r * pick(distances, every_centre=distances.sum(axis=1)[:, None])).sum(),
+        lambda pick: (pick(r, every_centre=1) * distances ** pick(1, not_squared=0.5)).sum(),
     )
     c.ask(
         _("Move each centre to the mean of its points. Give both of its coordinates."),
@@ -307,6 +307,7 @@ def kmeans(rng: Random) -> Calculation:
         lambda pick: means(pick, X, r),
     )
     hints = {
+        "not_squared": _("K-means uses the squared distance, so take no square root."),
         "every_centre": _("Each point counts only its distance to its own centre."),
         "mu_N_for_N_k": _("Divide by the number of the centre's own points, not of all four."),
     }
@@ -335,7 +336,7 @@ def bound(rng: Random) -> Calculation:
         "ℒ = ∑ₖ qₖ ln(ρₖ / qₖ)",
         "",
         joined(fill("{0} × ln({1} / {0})", q, rho)),
-        lambda pick: q @ np.log(rho / pick(q, no_entropy=1)),
+        lambda pick: q @ np.log(rho / pick(q, no_entropy=1)) / pick(1, log_base=np.log(10)),
     )
     gap = c.ask(
         _("Find the gap, which is the KL divergence of q from the posterior."),
@@ -347,8 +348,8 @@ def bound(rng: Random) -> Calculation:
     does = _("Add the two, and compare with the logarithm of the first box.")
     c.ask(does, "ln p(x) = ℒ + KL", "", fill("{} + {}", lower, gap), lambda pick: np.log(rho.sum()))
     no_entropy = _("This is Q. The bound also has the entropy of q, from the q inside the ln.")
-    slips = ("reversed", "sign", "joint", "cross_entropy")
-    c.recognise(named(bounds.HINTS, *slips) | {"no_entropy": no_entropy})
+    of_the_gap = named(bounds.HINTS, "reversed", "sign", "joint", "cross_entropy")
+    c.recognise(of_the_gap | named(gaussian.HINTS, "log_base") | {"no_entropy": no_entropy})
     return c
 
 
