@@ -43,6 +43,8 @@ def webkit():
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as screen:
         try:
             environment = os.environ | {"DISPLAY": f":{screen.stdout.readline().strip()}"}
+            # WebKitGTK 2.50 sometimes crashes in this WebAssembly interpreter, so do without it.
+            environment["JSC_useWasmIPInt"] = "false"
             service = webdriver.WebKitGTKService(path, env=environment)
             with webdriver.WebKitGTK(webdriver.WebKitGTKOptions(), service) as driver:
                 yield driver
