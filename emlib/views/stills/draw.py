@@ -93,9 +93,8 @@ def points(ax: Axes, stage: Stage, shares: Shares | None, size: float = 1) -> No
 
 def _legend(ax: Axes, names: list[str]) -> None:
     keys = [ax.scatter([], [], marker=marker(i), color=MUTED, s=22) for i in range(len(names))]
-    for text in ax.legend(
-        keys, names, frameon=False, fontsize=pt(9), handletextpad=0.1
-    ).get_texts():
+    legend = ax.legend(keys, names, frameon=False, fontsize=pt(9), handletextpad=0.1)
+    for text in legend.get_texts():
         text.set(**as_typed())
 
 
