@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from .. import gmm
 from ..data.dataset import Dataset
 from ..numerics import Array
+from ..text.display import signed
 from ..text.language import _
 from ..views import plot
 from ..views.flipbook import Flipbook, flipbook
@@ -76,8 +77,8 @@ def distances(Sigma: Array, points: Array) -> Figure:
     fig, ax = plot.figure(size=(5.6, 3.7))
     _rings(ax, Sigma)
     for x in points:
-        marks.arrow(ax, [0, 0], x)
-        words = f"Δ = {np.sqrt(x @ np.linalg.solve(Sigma, x)):.2f}"
+        ax.plot(*x, "o", color=plot.INK, markersize=8, markeredgecolor="white", zorder=7)
+        words = f"({signed(x[0])}, {signed(x[1])}): Δ = {np.sqrt(x @ np.linalg.solve(Sigma, x)):.2f}"
         ax.text(x[0] + 0.55, x[1] - 0.1, words, size=12, backgroundcolor="white", zorder=6)
     ax.set(xlim=(-4.6, 4.6), ylim=(-3, 3))
     return fig
@@ -97,7 +98,7 @@ def tilting(variances: tuple[float, float], covariances: Iterable[float]) -> Fli
         for length, u, side in zip((short, long), directions.T, (1, 0), strict=True):
             marks.arrow(ax, [0, 0], length * u * np.copysign(1, u[side]))  # up, or to the right
         ax.set(xlim=(-2.5 * w, 2.5 * w), ylim=(-2.5 * h, 2.5 * h))
-        sizes = _("Σ₁₂ = {c:.1f}: half-lengths {long:.2f} and {short:.2f}, |Σ| = {det:.2f}")
+        sizes = _("Σ₁₂ = {c:.1f}: arrow lengths {long:.2f} and {short:.2f}, |Σ| = {det:.2f}")
         marks.title(ax, sizes.format(c=c, long=long, short=short, det=eigenvalues.prod()))
         return fig
 
