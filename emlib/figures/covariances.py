@@ -34,8 +34,8 @@ def contest(s: float) -> Figure:
     fig, ax = plot.figure(size=(6.4, 3.4))
     v = np.linspace(0.1 * s, 4 * s, 300)
     peak, reach, best = -np.log(v) / 2, -s / (2 * v), -(np.log(s) + 1) / 2
-    ax.plot(v, peak, "--", color=plot.COLOURS[0], label="−½ ln v")
-    ax.plot(v, reach, "-.", color=plot.COLOURS[1], label="−s / (2v)")
+    ax.plot(v, peak, "--", color=plot.MUTED, label="−½ ln v")
+    ax.plot(v, reach, ":", color=plot.MUTED, label="−s / (2v)")
     ax.plot(v, peak + reach, color=plot.INK, linewidth=2.2, label=_("their sum"), gid="sum")
     for name, place in {"s / 2": s / 2, "s": s, "2s": 2 * s}.items():
         spot = place, -np.log(place) / 2 - s / (2 * place)
@@ -51,8 +51,9 @@ def which_mean(data: Dataset, weights: Array, old: Gaussian, new: Gaussian) -> F
     """The covariances about the old and the new mean, both drawn where the component now is."""
     fig, ax = plot.figure(size=(6, 4))
     marks.shaded(ax, data, weights, 0)
-    marks.outline(ax, *new, color=plot.INK, label=_("about the new mean"))
-    marks.outline(ax, new[0], old[1], color=plot.COLOURS[4], ls="--", label=_("about the old mean"))
+    marks.outline(ax, *new, color=plot.INK, label=_("measured from the new mean"))
+    wrong = _("measured from the old mean")
+    marks.outline(ax, new[0], old[1], color=plot.COLOURS[4], ls="--", label=wrong)
     marks.arrow(ax, old[0], new[0])
     ax.annotate("δ", (2 * old[0] + new[0]) / 3, (2, 5), textcoords="offset points", weight="bold")
     marks.legend(ax, "lower right")
