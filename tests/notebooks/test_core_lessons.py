@@ -47,7 +47,7 @@ def test_every_number_in_the_tables_is_right(folder):
     first, once = iteration(GUESS)
     second, _ = iteration(once)
     assert_tables_show(sources(folder + "00")["first-iteration"], first)
-    assert_tables_show(sources(folder + "00")["second-iteration"], second)
+    assert_tables_show(sources(folder + "00")["second-iteration-answer"], second)
 
     mu, var = once.mu.ravel(), once.Sigma.ravel()
     density = norm.pdf(4, mu, np.sqrt(var))
