@@ -40,8 +40,7 @@ def _contours(ax: Axes, mesh: Array, heights: Array) -> None:
     """The simplex, shaded by `heights`, which has one value for each row of `mesh`."""
     levels = [heights.min() - DROPS[0], *(heights.max() - DROPS), heights.max() + 1]
     greys = [str(shade) for shade in np.linspace(0.99, 0.62, len(levels) - 1)]
-    x, y = (mesh @ CORNERS).T
-    ax.tricontourf(x, y, heights, levels=levels, colors=greys)
+    ax.tricontourf(*(mesh @ CORNERS).T, heights, levels=levels, colors=greys)
     _triangle(ax)
 
 
@@ -160,7 +159,8 @@ def walk(trace: Trace[gmm.GMM], iterations: int) -> Flipbook:
         for ax in (left, right):
             _spot(ax, path[i - 1], "o", _("before"))
             _spot(ax, path[i], "^", _("after"), plot.COLOURS[4])
-        marks.legend(left, "upper left")
+        _spot(right, mesh[ell.argmax()], "*", _("top of ℓ"), plot.COLOURS[4])
+        marks.legend(right, "upper left")
         marks.title(left, _("Q for update {i}").format(i=i))
         weights = ", ".join(f"{weight:.2f}" for weight in path[i])
         marks.title(right, _("ℓ; weights now {weights}").format(weights=weights))
