@@ -80,7 +80,7 @@ def refits(trace: Trace[gmm.GMM], fits: Sequence[Sequence[gmm.GMM | None]]) -> F
             marks.title(ax, f"K = {len(order)}")
         return _signed(fig, trace.data)
 
-    return flipbook(draw, range(len(fits[0])), _("half"))
+    return flipbook(draw, range(len(fits[0])), _("half"), still=0)
 
 
 def _matching_order(trace: Trace[gmm.GMM], params: gmm.GMM) -> list[int]:
