@@ -14,11 +14,13 @@ from ..views.flipbook import Flipbook, flipbook
 from . import marks
 
 
-def panels(traces: Mapping[str, Trace[gmm.GMM]], *, to_scale: bool = False) -> Figure:
+def panels(
+    traces: Mapping[str, Trace[gmm.GMM]], *, to_scale: bool = False, labels: bool = False
+) -> Figure:
     """The end of each run under its name, in a row, on shared axes."""
     fig, row = marks.row(traces, (9.6, 3), sharex=True)
     for ax, trace in row:
-        plot.mixture(trace, ax=ax)
+        plot.mixture(trace, ax=ax, labels=labels)
         if to_scale:
             ax.set_aspect("equal")
     return fig
