@@ -57,13 +57,15 @@ class Reading:
         self.message, self.problem = _("Reading {name} …").format(name=self.name), False
 
     def _choose(self, changes: dict[str, Any]) -> None:
-        """Set some options. The answers that they overrule go back to what was given."""
-        given, another_table = vars(self.given), "sheet" in changes or "header" in changes
-        for keep, skip in [("keep_rows", "skip_rows"), ("keep_columns", "skip_columns")]:
-            if another_table:
-                self._questions.pop(keep, None)
-            if another_table or keep in changes or skip in changes:
-                changes = {keep: given[keep], skip: given[skip]} | changes
+        """Set some options, and take back the answers that they overrule."""
+        given, chosen = vars(self.given), vars(self._options)
+        pairs = [("keep_rows", "skip_rows"), ("keep_columns", "skip_columns")]
+        for one, other in [*pairs, *map(reversed, pairs)]:
+            if "sheet" in changes or "header" in changes:  # it is another table
+                self._questions.pop(one, None)
+                changes.setdefault(one, given[one])
+            elif one in changes and other not in changes:
+                changes[other] = [item for item in chosen[other] if item not in changes[one]]
         if "keep_missing" in changes or "drop_missing" in changes:
             changes = {"keep_missing": False, "drop_missing": False} | changes
         if "skip_rows" in changes or "decimal" in changes:

@@ -46,6 +46,7 @@ SAME = {
     "Markdown": "\n".join(
         f"| {line.replace(',', ' | ')} |" for line in [LINES[0], "---," * 4 + "---", *LINES[1:]]
     ),
+    "a Markdown code block": f"```csv\n{CLEAN}```\n",
     "BOM": "\ufeff" + CLEAN,
     "CRLF": CLEAN.replace("\n", "\r\n"),
     "CR": CLEAN.replace("\n", "\r"),
@@ -61,7 +62,7 @@ SAME = {
     "spaces": CLEAN.replace(",", " , ").replace("\n", " \n"),
     "trailing separators": CLEAN.replace("\n", ",\n"),
     "unnamed index": with_first_column("", range(30)),
-    "unnamed index of a sample": with_first_column("", [7 * n % 97 for n in range(30)]),
+    "unnamed index of some rows": with_first_column("", [n * n for n in range(30)]),
     "row numbers": with_first_column("flower no.", range(101, 131)),
     "shuffled row numbers": with_first_column("row", [7 * n % 30 for n in range(30)]),
     "row numbers with gaps": with_first_column("#", [n + n // 10 for n in range(30)]),
@@ -160,7 +161,7 @@ def test_capitals_matter_only_where_they_tell_two_names_apart(load):
 
 
 def test_a_single_column_with_a_title_or_a_unit(load):
-    assert load("Pupils\nage\n11.5\n12\n15.5\n9").columns == ("age",)
+    assert load("Pupils\n\nage\n11.5\n12\n15.5\n9").columns == ("age",)
     assert load("height\ncm\n11.5\n12\n15.5\n9").title(0) == "height (cm)"
 
 
@@ -184,7 +185,7 @@ def test_duplicate_names_are_told_apart(load):
         ("a;b\n1.234;1\n12.000;5\n7;3", {"decimal": ","}, [1234, 12000, 7]),
         ("a;b\n1.234;1\n12.000;5\n7;3", {"decimal": "."}, [1.234, 12, 7]),
         ("height\n1,75\n1,8\n2", {}, [1.75, 1.8, 2]),
-        ("Heights\nheight\n1.75\n1.8\n2", {}, [1.75, 1.8, 2]),
+        ("Heights\n\nheight\n1.75\n1.8\n2", {}, [1.75, 1.8, 2]),
         ("a,b\n1,75\n1,8\n2,3", {}, [1, 1, 2]),
         ("1,75\n1,8\n2,3", {"decimal": ","}, [1.75, 1.8, 2.3]),
         ("1,75\n1,8\n2,3", {"decimal": "."}, [1, 1, 2]),

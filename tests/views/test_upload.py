@@ -131,6 +131,13 @@ def test_a_row_or_a_column_in_doubt_is_a_question(widget):
     assert widget.data.X.shape == (16, 2) and ticks(widget) == {"age": True, "b": True}
 
 
+def test_an_answer_about_one_row_leaves_that_about_another_standing(widget):
+    send(widget, "a.csv", b"who,a\nAl,ill\nBo,7.5\nCy,2\nDi,4\nTotal,3")
+    choose(widget, **offered(widget)["Data"])
+    choose(widget, **offered(widget)["Leave out"])
+    assert widget.data.X[:, 0].tolist() == [7.5, 2, 4, 3]
+
+
 def test_a_summary_that_was_left_out_can_be_brought_back(widget):
     send(widget, "a.csv", b"who,a\nAl,1.5\nBo,7\nCy,2\nTotal,10.5")
     assert len(widget.data) == 3

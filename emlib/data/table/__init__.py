@@ -40,7 +40,7 @@ def load_table(
     header        the row of names, counted from 1, or 0 for none; by default it is looked for
     decimal       "." or ",", if a column leaves it open whether 1,234 is more than a thousand
     skip_rows     rows to leave out, besides totals and other summaries
-    keep_rows     rows that are data, though they look like summaries
+    keep_rows     rows that are data, though they look like summaries, units or footnotes
     skip_columns  columns to leave out, besides text and identifiers
     keep_columns  columns that are measurements, though they look like identifiers
     """

@@ -12,15 +12,26 @@ from .read_cells import SAMPLE, Grid
 from .wording import Question, quoted, tidy
 
 Mask = NDArray[np.bool_]
+Names = list[str]
 
-# A mistyped number, such as "about 5" or "inf", which must not be taken for a name or a unit.
-MISTYPED = re.compile(r"^[^(\[/]*\b\d[^/]*$|^[+-]?inf(inity)?$", re.I)
+# A row of words is left out only if it reads as units or as a note. Any other stays among the data.
+UNIT = re.compile(
+    r"[(\[（].*|\D*[%％°℃$€£¥円].*|[歳人個点回秒分日年]|:?-+:|:-+|---+"  # dashes are from Markdown
+    r"|[kMcmµμun]?([mgslLJWV]|Hz|Pa|mol|cal)[23²³]?(/.*)?|mmHg|ppm|USD|EUR"
+    r"|(sec|second|min|minute|h|hour|day|week|month|yr|year|in|ft|lb|point)s?"
+)
+NOTE = re.compile(r"[*†※`]|# |(sources?|notes?|出典|出所|資料|備考|注)\d* ?[:：)）]", re.I)
+# What people write in place of a number.
+NO_VALUE = re.compile(
+    r"[<>≤≥(] ?[\d.,]+[%)]?|\(?(n\.?d\.?|missing|absent|not \w+|欠[測席])\)?", re.I
+)
 
 
-def find_table(grid: Grid, header: int | None) -> tuple[list[str], list[str], Grid]:
+def find_table(grid: Grid, header: int | None, settled: list[int]) -> tuple[Names, Names, Grid]:
     """Names ("" for none), units and rows of data. `header` is as in `load_table`.
 
     From the top, a grid holds titles, names, units, data and footnotes. All but data may be absent.
+    The `settled` rows, which the user keeps or skips by number, always count as data here.
     """
     cells, rows, separator, notes = grid
     # A very short table has more titles and names than numbers, so look at its lower half too.
@@ -35,21 +46,33 @@ def find_table(grid: Grid, header: int | None) -> tuple[list[str], list[str], Gr
     if header:
         top, start, names = _read_names(grid, numeric, header)
     else:
-        top = start = _count_titles(cells)
-        names = [""] * len(numeric)
+        top = _count_titles(cells)
+        if not numeric[0] and not _after_a_gap(grid)[top]:
+            top = 0  # directly above a column of names, these may be rows with missing values
+        start, names = top, [""] * len(numeric)
         note = _("There is no row of names: the data begin in row {row}.")
         notes.append(note.format(row=rows[start]))
-    units = _read_units(cells[start], numeric) if header and start < len(rows) else []
+    free = ~np.isin(rows, settled)
+    units = []
+    if header and start < len(rows) and free[start]:
+        units = _read_units(cells[start], numeric)
     if units:
         start += 1
     end = _find_end(grid, numeric, start)
     if start == end:
         raise ValueError(_("It has names, but no rows of data."))
-    repeats = _repeats_of_the_head(grid, numeric, start, end)
+    repeats = _repeats_of_the_head(grid, numeric, free, start, end)
 
-    grid.note(_("Skipped {rows}, above the table ({example})."), rows[:top])
-    grid.note(_("Skipped {rows}, where the names are repeated ({example})."), rows[repeats])
-    grid.note(_("Skipped {rows}, below the table ({example})."), rows[end:])
+    body = np.ones_like(free)
+    body[top:start] = False
+    skipped: list[tuple[str, slice | list[int]]] = [
+        (_("Skipped {rows}, above the table ({example})."), slice(top)),
+        (_("Skipped {rows}, where the names are repeated ({example})."), repeats),
+        (_("Skipped {rows}, below the table ({example})."), slice(end, None)),
+    ]
+    for note, part in skipped:
+        body[part] = ~free[part]
+        grid.note(note, rows[part][free[part]])
     if units:
         notes.append(_("Took row {row} as the units.").format(row=rows[start - 1]))
     blank = (rows[end - 1] + 1 - rows[start]) - (end - start)
@@ -57,7 +80,6 @@ def find_table(grid: Grid, header: int | None) -> tuple[list[str], list[str], Gr
         note = _("Empty rows, which may be missing values, were skipped: {blank:,}.")
         notes.append(note.format(blank=blank))
 
-    body = np.setdiff1d(np.arange(start, end), repeats) if repeats else slice(start, end)
     table = Grid(cells[body], rows[body], separator, notes)
     if separator and any(names):
         names = _aligned(names, table)
@@ -65,7 +87,7 @@ def find_table(grid: Grid, header: int | None) -> tuple[list[str], list[str], Gr
 
 
 def _find_header(grid: Grid, numeric: Mask) -> int:
-    """The number of the row of names, or 0. They are the last words above the first numbers."""
+    """The number of the row of names, or 0. Of several rows of words it is the first full one."""
     cells, rows = grid.cells, grid.rows
     found, words = np.transpose([count(row) for row in cells[:SAMPLE, numeric]])
     clean = (words == 0) & (2 * found > found.max())  # mostly filled, and with numbers alone
@@ -73,35 +95,55 @@ def _find_header(grid: Grid, numeric: Mask) -> int:
     # Rows with gaps or stray words may come before the first clean one; they are data too.
     wordy = [i for i in range(start) if words[i] > found[i] and not _is_title(cells[i])]
     if wordy:
-        i = wordy[-1]
-        adjoining = i > 0 and rows[i - 1] == rows[i] - 1 and not _is_title(cells[i - 1])
-        if adjoining and _upper_has_the_names(cells[i - 1], cells[i]):
-            return int(rows[i - 1])
-        return int(rows[i])
-    first = _count_titles(cells)
-    if _may_be_names(cells[first : first + SAMPLE, numeric]):
-        answers = {_("Names"): ("header", int(rows[first])), _("Data"): ("header", 0)}
-        text = _("Does row {row} hold the columns' names, or data?")
-        raise Question(text.format(row=rows[first]), answers)
-    return 0
+        block = np.cumsum(_after_a_gap(grid))
+        i = max(wordy, key=lambda j: (block[j], words[j]))
+        earlier = [j for j in wordy if j < i and not found[j:i].any()]
+        # Over a blank row, words that fit the columns may be the names as well as a title.
+        filled = (cells[: start + 1] != "").sum(axis=1)
+        rivals = [j for j in earlier if words[j] >= words[i] and 1 < filled[j] <= filled[i:].max()]
+        if not rivals and not _may_be_data(cells[i:SAMPLE], numeric):
+            return int(rows[i])
+        otherwise = rows[max(earlier, key=lambda j: words[j])] if earlier else 0
+    else:
+        i, otherwise = _count_titles(cells), 0
+        if not _may_be_names(cells[i : i + SAMPLE, numeric]):
+            return 0
+    answers = {_("Names"): ("header", int(rows[i])), _("Data"): ("header", int(otherwise))}
+    text = _("Does row {row} hold the columns' names, or data?")
+    raise Question(text.format(row=rows[i]), answers)
+
+
+def _after_a_gap(grid: Grid) -> Mask:
+    """For each row, whether blank rows set it apart. Those of a double-spaced file do not."""
+    steps = np.diff(grid.rows)
+    return np.r_[False, steps > steps.min(initial=2)]
+
+
+def _has_values(cells: Cells) -> bool:
+    return any(is_number(cell) or NO_VALUE.fullmatch(cell) for cell in cells)
+
+
+def _may_be_data(cells: Cells, numeric: Mask) -> bool:
+    """Whether the first row has a value, one word throughout, or a word like one in the data."""
+    row = cells[0]
+    if _has_values(row[numeric]) or (numeric.sum() > 1 and len({*row[numeric]}) == 1):
+        return True
+    data = cells[[any(map(is_number, other)) for other in cells[:, numeric]]]
+    return any(
+        word in column or re.sub(r"\d+", "0", str(word)) == re.sub(r"\d+", "0", str(column[0]))
+        for word, column in zip(row, data.T, strict=True)  # S1 is like S2
+        if not is_missing(word)
+    )
 
 
 def _is_title(row: Cells) -> bool:
     """Words in the first of several cells, and nothing else."""
-    return len(row) > 1 and not (row[1:] != "").any() and count(row) == (0, 1)
+    alone = len(row) > 1 and not (row[1:] != "").any()
+    return alone and not is_missing(row[0]) and not _has_values(row)
 
 
 def _count_titles(cells: Cells) -> int:
     return next((i for i, row in enumerate(cells) if not _is_title(row)), 0)
-
-
-def _upper_has_the_names(upper: Cells, lower: Cells) -> bool:
-    """Of two rows of words, the fuller has the names. In a tie, the lower is taken for units."""
-    above, below = upper[upper != ""].tolist(), lower[lower != ""].tolist()
-    if len(above) == len(below) == 1:  # "height" over "cm", or "Pupils" over "age"
-        word = str(below[0])
-        return not re.match(r"\w..", word) or bool(MISTYPED.search(word))
-    return (len(above), len(set(above))) >= (len(below), len(set(below)))
 
 
 def _may_be_names(cells: Cells) -> bool:
@@ -135,7 +177,7 @@ def _read_names(grid: Grid, numeric: Mask, header: int) -> tuple[int, int, list[
     cells, i = grid.cells, int(np.searchsorted(grid.rows, header))
     if i > 0 and (joined := _two_rows_of_names(cells[i - 1], cells[i])):
         return i - 1, i + 1, joined
-    words_below = i + 1 < len(cells) and _read_units(cells[i + 1], numeric)
+    words_below = i + 1 < len(cells) and not _has_values(cells[i + 1, numeric])
     if words_below and (joined := _two_rows_of_names(cells[i], cells[i + 1])):
         return i, i + 2, joined
     return i, i + 1, _names(cells[i])
@@ -168,33 +210,28 @@ def _told_apart(names: list[str]) -> list[str]:
 
 
 def _read_units(row: Cells, numeric: Mask) -> list[str]:
-    """The units, if the row has words or dashes over the numbers, and nothing that may be data."""
-    over, beside = list(map(str, row[numeric])), list(map(str, row[~numeric]))
-    wordy = any(not is_missing(cell) or "-" in cell for cell in over)
-    plain = all(re.fullmatch(r"(?i)\W*|[(\[（].*|units?|単位", cell) for cell in beside)
-    if not (wordy and plain) or any(is_number(cell) or MISTYPED.search(cell) for cell in over):
+    """The units, if one of them is familiar, and the row has no value and no name of its own."""
+    plain = all(re.fullmatch(r"(?i)\W*|[(\[（].*|units?|単位", str(cell)) for cell in row[~numeric])
+    if not plain or _has_values(row[numeric]) or not any(map(UNIT.fullmatch, row[numeric])):
         return []
     # Brackets are no part of a unit, and nor are the dashes under a Markdown table's names.
     return [re.sub(r"^[(\[（](.*)[)\]）]$|^[:-]+$", r"\1", tidy(cell)) for cell in row]
 
 
 def _find_end(grid: Grid, numeric: Mask, start: int) -> int:
-    """The index after the last row of data. Footnotes follow it, or words after a blank row."""
-    cells, rows, end = grid.cells, grid.rows, len(grid.rows)
+    """The index after the last row of data. Footnotes begin like a note, or after a blank row."""
+    cells, after_gap, end = grid.cells, _after_a_gap(grid), len(grid.rows)
     for i in range(end - 1, start, -1):
-        found, words = count(cells[i, numeric])
-        if found:
+        if _has_values(cells[i, numeric]):
             break
-        remark = _is_title(cells[i]) if len(numeric) > 1 else words > 0
-        # One bare word is more likely the name of a row whose values are missing.
-        footnote = remark and re.search(r"\W", cells[i, 0]) and end == i + 1
-        after_gap = rows[i] > rows[i - 1] + 1
-        if footnote or (after_gap and (words or remark)):
+        _found, words = count(cells[i, numeric])
+        remark = words or _is_title(cells[i])
+        if NOTE.match("".join(map(str, cells[i]))) or (remark and after_gap[i]):
             end = i
     return end
 
 
-def _repeats_of_the_head(grid: Grid, numeric: Mask, start: int, end: int) -> list[int]:
+def _repeats_of_the_head(grid: Grid, numeric: Mask, free: Mask, start: int, end: int) -> list[int]:
     """Rows that repeat one from above the data. Other names among the data are refused."""
     cells, rows = grid.cells, grid.rows
     head = {tuple(row) for row in cells[:start]}
@@ -202,15 +239,17 @@ def _repeats_of_the_head(grid: Grid, numeric: Mask, start: int, end: int) -> lis
     worth_a_look = np.char.isalpha(column.astype("U1"))  # counting every row would be slow
     for cell in {*column[:start]}:
         worth_a_look |= column == cell
-    repeats = []
-    for i in (start + 1 + np.flatnonzero(worth_a_look[start + 1 : end])).tolist():
-        found, words = count(cells[i, numeric])
-        after_gap = rows[i] > rows[i - 1] + 1
-        only_words = words > 0 and not found
-        different = words > 1 and len({*cells[i, numeric]} - {""}) > 1  # not "absent" throughout
+    repeats, after_gap = [], _after_a_gap(grid)
+    for i in (start + 1 + np.flatnonzero((worth_a_look & free)[start + 1 : end])).tolist():
+        row = cells[i, numeric]
+        _found, words = count(row)
+        different = words > 1 and len({*row} - {""}) > 1  # not "ill" throughout
+        like_names = words and not _has_values(row) and (after_gap[i] or different)
         if tuple(cells[i]) in head:
             repeats.append(i)
-        elif only_words and (after_gap or different) and i < end - 1:
+        elif (
+            like_names and any(map(is_number, column[start:i])) and any(map(is_number, column[i:]))
+        ):
             problem = _(
                 "Row {row} ({example}) seems to begin a second table. Save each table in a file "
                 "or a sheet of its own."

@@ -31,19 +31,23 @@ def signs_of_identifier(name: str | None, cells: Cells, x: Array, first: bool) -
         return 0
     if (x % 1).any():
         return int(name == "")
-    gaps = np.diff(np.sort(x))
-    rising = (np.diff(x) > 0).all()
-    counting = len(x) > 1 and (np.mean(np.diff(x) == 1) >= 0.8 or np.mean(gaps == 1) >= 0.8)
-    if ID.fullmatch(words) or CODE.fullmatch(words):
-        return 2
-    if name == "":
-        return 2 if counting or gaps.all() else 1
-    if CLASS.fullmatch(words):
-        return 2 if len(np.unique(x)) <= 20 else 1
-    if SERIAL.fullmatch(words) and (rising or counting):
-        return 2
-    # In a very short table, a measurement often rises by chance.
-    in_order = len(x) >= 8 and (counting or (rising and first))
-    from_one = len(x) >= 4 and x[0] in (0, 1) and (np.diff(x) == 1).all()
+    steps, values = np.diff(x), np.unique(x)
+    counting = len(x) > 1 and max(np.mean(steps == 1), np.mean(np.diff(np.sort(x)) == 1)) >= 0.8
+    long = len(x) >= 8  # in a shorter table, a measurement is often in order by chance
+    rising = long and (steps > 0).all()
     padded = any(re.fullmatch(r"0\d+", str(cell)) for cell in cells[:1000])
-    return int(in_order or from_one or padded or bool(SERIAL.fullmatch(words) and gaps.all()))
+    if ID.fullmatch(words) or CODE.fullmatch(words):
+        in_order = long and len(values) > 1 and ((steps >= 0).all() or (steps <= 0).all())
+        lengths = {len(f"{value:.0f}") for value in x[:1000]}
+        one_length = len(lengths) == 1 and min(lengths) >= 5
+        return 2 if counting or in_order or padded or one_length else 1
+    if CLASS.fullmatch(words):
+        few = len(values) <= min(10, len(x) / 2)
+        small = (abs(values) <= len(values)).all()
+        return 2 if few and small else 1
+    if name == "":
+        return 2 if counting or (rising and first) else 1
+    if SERIAL.fullmatch(words):
+        return 2 if counting or rising else int(padded or len(values) == len(x))
+    from_one = len(x) >= 4 and x[0] in (0, 1) and (steps == 1).all()
+    return int((long and counting) or (rising and first) or from_one or padded)

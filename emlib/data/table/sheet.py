@@ -29,7 +29,8 @@ class Sheet:
     @np.errstate(all="ignore")  # Dataset refuses a huge value by its row
     def __init__(self, file: str, content: bytes, options: Options) -> None:
         grid = read_grid(file, content, options.sheet, options.decimal)
-        names, self.units, grid = find_table(grid, options.header)
+        settled = options.keep_rows + options.skip_rows
+        names, self.units, grid = find_table(grid, options.header, settled)
         self.cells, self.rows, self.separator, self.notes = grid
         self.file = file
         self.names = [name or f"column {j}" for j, name in enumerate(names, 1)]
@@ -133,7 +134,7 @@ class Sheet:
             raise ValueError(_("A column is chosen twice, or both as data and as the labels."))
         chosen = chosen or self._measurements(options, label, notes)
         for j in chosen:
-            self._refuse_words(j)
+            self._refuse_words(j, options)
             if options.decimal is None:
                 self._settle_mark(j, notes)
         units = tuple(map(self._unit, chosen))
@@ -181,7 +182,7 @@ class Sheet:
     def _at(self, i: Any, j: int) -> str:
         return _("Row {row}, column {name!r}").format(row=self.rows[i], name=self.names[j])
 
-    def _refuse_words(self, j: int) -> None:
+    def _refuse_words(self, j: int, options: Options) -> None:
         cells, unread = self.cells[:, j], np.flatnonzero(np.isnan(self.X[:, j])).tolist()
         stray = [i for i in unread if not is_missing(cells[i])]
         if not stray:
@@ -191,8 +192,18 @@ class Sheet:
         else:
             i, cause = stray[0], _("{cell}: {text} has the other decimal mark.")
         cause = cause.format(cell=self._at(i, j), text=quoted(cells[i]))
-        cure = _("Correct or empty the cells like it ({rows}), or leave out the column.")
-        raise ValueError(f"{cause} {cure.format(rows=listed(self.rows[stray]))}")
+        numbered = ~np.isnan(self.X).all(axis=1)
+        first, last = numbered.argmax(), len(numbered) - 1 - numbered[::-1].argmax()
+        if first <= i <= last or not words:
+            cure = _("Correct or empty the cells like it ({rows}), or leave out the column.")
+            raise ValueError(f"{cause} {cure.format(rows=listed(self.rows[stray]))}")
+        # Words above or below all the numbers may be unfamiliar units, a note, or the true names.
+        rows = [int(self.rows[k]) for k in words if k < first] or self.rows[words].tolist()
+        answers: dict[str, Any] = {_("Leave out"): ("skip_rows", options.skip_rows + rows)}
+        if i < first:
+            answers[_("Names")] = ("header", rows[-1])
+        cure = _("There are only words in {rows}. If they are data, correct or empty the cells.")
+        raise Question(f"{cause} {cure.format(rows=listed(rows))}", answers)
 
     def _settle_mark(self, j: int, notes: list[str]) -> None:
         """Ask about a cell such as 1,200, or note how the rest of the file has settled it."""

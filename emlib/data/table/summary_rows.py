@@ -32,20 +32,26 @@ def find_summaries(words: Cells, X: Array) -> tuple[list[int], list[int]]:
     footer = len(X)  # the footer's first row; unfamiliar headings may stand among the familiar
     while near := [i for i in range(max(footer - 3, 2), footer) if i in headed]:
         footer = near[0]
-    times = Counter(headed.values())
-    for i in list(headed):
-        if 0 < i < footer and times[headed[i]] == 1:
-            del headed[i]  # inside the table one "Total" may be a firm, but several are subtotals
+
+    # Inside the table, one "Total" may be a firm, though "Subtotal" or "Grand total" is no name.
+    times = Counter(match.lastgroup for match in headed.values())
+    lone = [i for i in headed if 0 < i < footer and times[headed[i].lastgroup] == 1]
+    names = {i: headed.pop(i) for i in lone if not re.search("(?i).total|.計", headed[i][0])}
 
     suspects = sorted({*headed, *range(footer, len(X))})
     data = np.delete(np.arange(len(X)), suspects)
     sure = list(headed) if headed and _true_to_headings(headed, X, data) else []
     suspects += data[_unheaded_summaries(X[data])].tolist()
+    for i, match in names.items():
+        others = data[data != i]
+        is_a_copy = (X[others] == X[i]).all(axis=1).any()  # so any match is likely to be chance
+        if not is_a_copy and _true_to_headings({i: match}, X, others):
+            suspects.append(i)
     return sorted(sure), sorted({*suspects} - {*sure})
 
 
-def _headed_rows(words: Cells) -> dict[int, str]:
-    """For each row with a familiar heading, which of HEADINGS it is."""
+def _headed_rows(words: Cells) -> dict[int, re.Match[str]]:
+    """For each row with a familiar heading, its match, whose `lastgroup` is a key of HEADINGS."""
     matches: dict[int, re.Match[str]] = {}
     for cells in words.T:
         column = list(map(str, cells))
@@ -60,16 +66,16 @@ def _headed_rows(words: Cells) -> dict[int, str]:
         alone = i - 1 not in matches and i + 1 not in matches
         is_person = alone and match[0].lower() in ("max", "min")
         if not is_person:
-            headed[i] = str(match.lastgroup)
+            headed[i] = match
     return headed
 
 
-def _true_to_headings(headed: dict[int, str], X: Array, data: NDArray[np.intp]) -> bool:
+def _true_to_headings(headed: dict[int, re.Match[str]], X: Array, data: NDArray[np.intp]) -> bool:
     """Whether each row holds its statistic of all the `data` rows, or of the group beside it."""
     groups = np.split(data, np.flatnonzero(np.diff(data) > 1) + 1)
     starts = [group[0] for group in groups if len(group)]
-    for i, name in headed.items():
-        below = int(np.searchsorted(starts, i))
+    for i, match in headed.items():
+        name, below = str(match.lastgroup), int(np.searchsorted(starts, i))
         beside = groups[max(below - 1, 0) : below + 1]
         choices = (X[rows] for rows in [*beside, data] if len(rows) > 1)
         if not any(_equal(X[i], _statistics(rows, headed=True)[name]) for rows in choices):
@@ -86,12 +92,12 @@ def _unheaded_summaries(X: Array) -> list[int]:
     X = np.asfortranarray(X[rest])
     if _is_statistic(X[0], X[1:]):
         return [*found, rest[0]]
-    # Whatever follows a summary of all the rows above it is likely to be a summary too.
+    # Whatever follows a summary of all the rows above it may be one too, unless it is longer.
     for end in range(max(4, len(X) - LONGEST_FOOTER), len(X)):
         is_count = (X[end] == end).all()  # too few digits to tell, so the next row is tried too
         tried = X[end : end + 2] if is_count else X[end : end + 1]
         if any(_is_statistic(x, X[:end]) for x in tried):
-            return [*found, *rest[end:]]
+            return [*found, *rest[end:]] if len(X) <= 2 * end else [*found, rest[end]]
     return found
 
 
