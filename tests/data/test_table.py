@@ -62,6 +62,7 @@ SAME = {
     "spaces": CLEAN.replace(",", " , ").replace("\n", " \n"),
     "trailing separators": CLEAN.replace("\n", ",\n"),
     "unnamed index": with_first_column("", range(30)),
+    "unnamed index of a sample": with_first_column("", [7 * n % 97 for n in range(30)]),
     "unnamed index of some rows": with_first_column("", [n * n for n in range(30)]),
     "row numbers": with_first_column("flower no.", range(101, 131)),
     "shuffled row numbers": with_first_column("row", [7 * n % 30 for n in range(30)]),

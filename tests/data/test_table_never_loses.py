@@ -1,5 +1,7 @@
 """Rows and columns of data that look like something else: each is kept, or gets a question."""
 
+from itertools import product
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -119,9 +121,18 @@ def test_values_in_words_do_not_begin_a_second_table(load):
         load(f"a,b\n{PLAIN}ND,<0.5\n{PLAIN}")
 
 
-@pytest.mark.parametrize("name", ["code", "date", "group", "target", "pipe id", ""])
-@pytest.mark.parametrize("values", [rng.permutation(900)[:12] + 20, rng.choice([20, 35, 50], 12)])
-@pytest.mark.parametrize("position", [0, 1])
+DIFFERENT, REPEATING = rng.permutation(900)[:12] + 20, rng.choice([20, 35, 50], 12)
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "position"),
+    [
+        *product(["code", "date", "group", "target", "pipe id"], [DIFFERENT, REPEATING], [0, 1]),
+        ("", REPEATING, 0),
+        ("", REPEATING, 1),
+        ("", DIFFERENT, 1),  # in front of the others, this is the index of a shuffled DataFrame
+    ],
+)
 def test_a_name_alone_drops_no_column(load, name, values, position):
     table = pd.DataFrame(X, columns=["a", "b"])
     table.insert(position, name, values)

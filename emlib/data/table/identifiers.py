@@ -33,6 +33,7 @@ def signs_of_identifier(name: str | None, cells: Cells, x: Array, first: bool) -
         return int(name == "")
     steps, values = np.diff(x), np.unique(x)
     counting = len(x) > 1 and max(np.mean(steps == 1), np.mean(np.diff(np.sort(x)) == 1)) >= 0.8
+    all_different = len(values) == len(x)
     long = len(x) >= 8  # in a shorter table, a measurement is often in order by chance
     rising = long and (steps > 0).all()
     padded = any(re.fullmatch(r"0\d+", str(cell)) for cell in cells[:1000])
@@ -46,8 +47,8 @@ def signs_of_identifier(name: str | None, cells: Cells, x: Array, first: bool) -
         small = (abs(values) <= len(values)).all()
         return 2 if few and small else 1
     if name == "":
-        return 2 if counting or (rising and first) else 1
+        return 2 if counting or (first and all_different) else 1  # as pandas saves its index
     if SERIAL.fullmatch(words):
-        return 2 if counting or rising else int(padded or len(values) == len(x))
+        return 2 if counting or rising else int(padded or all_different)
     from_one = len(x) >= 4 and x[0] in (0, 1) and (steps == 1).all()
     return int((long and counting) or (rising and first) or from_one or padded)
