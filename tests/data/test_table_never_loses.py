@@ -173,3 +173,9 @@ def test_a_lone_subtotal_is_left_out_if_its_numbers_match(load, name):
 def test_a_lone_total_may_be_a_name_so_matching_numbers_get_a_question(load):
     assert answers(load, with_row_inside("Total", X[:4].sum(axis=0)))["Data"] == {"keep_rows": [6]}
     assert len(load(with_row_inside("Total", [300, 200]))) == 13
+
+
+def test_a_lone_max_is_a_person_unless_the_numbers_match(load):
+    a, b = X.max(axis=0)
+    assert answers(load, f"name,a,b\n{NAMED}Max,{a},{b}")["Summary"] == {"skip_rows": [14]}
+    assert len(load(f"name,a,b\n{NAMED}Max,{a},50")) == 13

@@ -29,6 +29,10 @@ def find_summaries(words: Cells, X: Array) -> tuple[list[int], list[int]]:
     `words` holds the table's text, and X (N, D) its measurements, with NaN where there is none.
     """
     headed = _headed_rows(words)
+    # Some headings are names too. Such a row is data, unless its numbers match.
+    alone = [i for i in headed if i - 1 not in headed and i + 1 not in headed]
+    names = {i: headed.pop(i) for i in alone if headed[i][0].lower() in ("max", "min")}
+
     footer = len(X)  # the footer's first row; unfamiliar headings may stand among the familiar
     while near := [i for i in range(max(footer - 3, 2), footer) if i in headed]:
         footer = near[0]
@@ -36,7 +40,7 @@ def find_summaries(words: Cells, X: Array) -> tuple[list[int], list[int]]:
     # Inside the table, one "Total" may be a firm, though "Subtotal" or "Grand total" is no name.
     times = Counter(match.lastgroup for match in headed.values())
     lone = [i for i in headed if 0 < i < footer and times[headed[i].lastgroup] == 1]
-    names = {i: headed.pop(i) for i in lone if not re.search("(?i).total|.計", headed[i][0])}
+    names |= {i: headed.pop(i) for i in lone if not re.search("(?i).total|.計", headed[i][0])}
 
     suspects = sorted({*headed, *range(footer, len(X))})
     data = np.delete(np.arange(len(X)), suspects)
@@ -60,14 +64,7 @@ def _headed_rows(words: Cells) -> dict[int, re.Match[str]]:
         rare -= {a for a, b in pairwise(column) if a == b}
         found = {word: HEADING.fullmatch(word.partition("(")[0].rstrip(" .:")) for word in rare}
         matches |= {i: match for i, word in enumerate(column) if (match := found.get(word))}
-
-    headed = {}
-    for i, match in matches.items():
-        alone = i - 1 not in matches and i + 1 not in matches
-        is_person = alone and match[0].lower() in ("max", "min")
-        if not is_person:
-            headed[i] = match
-    return headed
+    return matches
 
 
 def _true_to_headings(headed: dict[int, re.Match[str]], X: Array, data: NDArray[np.intp]) -> bool:
