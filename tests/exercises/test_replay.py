@@ -133,6 +133,72 @@ def test_recording_standard_deviations_is_not_blamed_on_the_code():
 
 
 @pytest.mark.parametrize(
+    ("old", "new", "diagnoses", "suspects"),
+    [
+        ("None] - mu)", "None] - old)", ("old_mean",), ("m_step",)),
+        ("gamma / N_k", "gamma / len(X)", ("mu_N_for_N_k",), ("m_step",)),
+        ("(axis=0) / N_k", "(axis=0) / N_k + 7", (), ("m_step",)),
+        ("pi * stats", "stats", ("no_weights",), ("e_step",)),
+    ],
+)
+def test_a_bug_is_found_in_a_history_of_standard_deviations(old, new, diagnoses, suspects):
+    source = ONE.replace("(pi, mu, var)", "(pi, mu, np.sqrt(var))")
+    verdict = emlib.diagnose(replayed(source, old, new))
+    assert (verdict.diagnoses, verdict.suspects) == ((*diagnoses, "sd_recorded"), suspects)
+
+
+@pytest.mark.parametrize(
+    "safeguard",
+    [
+        ("/ p.sum(axis=1, keepdims=True)", "/ (p.sum(axis=1, keepdims=True) + 1e-8)"),
+        ("    history.append", "    Sigma = Sigma + 1e-6 * np.eye(2)\n    history.append"),
+    ],
+    ids=["denominator", "ridge"],
+)
+@pytest.mark.parametrize(
+    ("old", "new", "diagnosis", "suspect"),
+    [
+        ("X - mu[k]", "X - old[k]", "old_mean", "m_step"),
+        ("pi[k] * ", "", "no_weights", "e_step"),
+        ("Sigma[k]) for", "Sigma[0]) for", "one_covariance", "e_step"),
+    ],
+)
+def test_a_small_number_added_for_safety_hides_no_bug(safeguard, old, new, diagnosis, suspect):
+    verdict = emlib.diagnose(replayed(MANY.replace(*safeguard), old, new))
+    assert (verdict.diagnoses, verdict.suspects) == ((diagnosis,), (suspect,)), verdict.message
+
+
+def test_a_small_difference_of_unknown_cause_blames_no_one_step():
+    verdict = emlib.diagnose(replayed(ONE, "    gamma =", "    p = p + 1e-10\n    gamma ="))
+    assert (verdict.diagnoses, verdict.suspects) == (("nearly",), ("e_step", "m_step"))
+
+
+def history_of(X, start):
+    return [
+        (s.params.pi, s.params.mu, s.params.Sigma) for s in emlib.run(X, start, max_iter=3)[::2]
+    ]
+
+
+def test_a_history_may_have_any_reasonable_shape():
+    many = history_of(DATA, START)
+    one = history_of(WAITS, emlib.GMM([0.4, 0.6], [60, 70], [30, 50]))
+    table = np.empty((4, 3), object)
+    table[:] = many
+    whole, mean, spread = [1.0], DATA.X.mean(axis=0), np.cov(DATA.X.T, bias=True)
+    for X, history in [
+        (DATA, table),
+        (DATA, list(table)),
+        (DATA, [(pi[:, None], list(mu[:, :, None]), Sigma) for pi, mu, Sigma in many]),
+        (WAITS, [[a.reshape(2, 1) for a in entry] for entry in one]),
+        (WAITS, np.array([[a.ravel() for a in entry] for entry in one])),
+        (WAITS, [(1, 60, 30), (1, WAITS.mean(), WAITS.var())]),
+        (DATA, [(whole, [0, 0], np.eye(2)), (whole, mean, spread), (whole, mean, spread)]),
+    ]:
+        verdict = emlib.diagnose(emlib.replay(X, history))
+        assert verdict.passed, verdict.message
+
+
+@pytest.mark.parametrize(
     ("source", "order", "other"),
     [
         (ONE, "(pi, mu, var)", "(mu, var, pi)"),
@@ -165,7 +231,7 @@ def test_a_replay_plays_and_saves(source, tmp_path):
         ([START], "the start, then one for each iteration"),
         (START, "must be a list"),
         ([(START.mu, START.Sigma)] * 2, "must be a list"),
-        ([([1.0], [[0, 0]], [np.eye(2)])] * 3, "the very same pi twice"),
+        ([([0.5, 0.5], np.eye(2), [np.eye(2)] * 2)] * 3, "the very same pi twice"),
         ([([1], [0], [1]), ([1], [1], [1])], "column"),
         ([([1], ["a"], [1]), ([1], [1], [1])], "not a number"),
     ],

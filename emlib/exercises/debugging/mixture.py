@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from ...gmm import run
+from ...numerics import Array
 from ...runs.failures import Failure
 from ...runs.trace import Trace
 from ...text.language import _, ngettext
@@ -16,9 +17,9 @@ from ..catalogue.one_iteration import ITERATION
 from ..diagnosis import Trial, recognise
 from ..exercise import Case, Exercise, Slips
 from ..symptoms import symptom
-from ..values import one_above_another
+from ..values import close, fits, one_above_another
 from ..verdict import Listing, Verdict
-from .replay import Replay
+from .replay import Replay, replay
 
 Call = tuple[Callable[..., Any], Case]  # the reader's function, and its arguments in one iteration
 
@@ -30,6 +31,37 @@ MADE_IN = {
 
 
 def diagnose_replay(trace: Replay) -> Verdict:
+    """The verdict on a history. In one dimension, it may hold σ where σ² belongs."""
+    verdict = _compare_history(trace)
+    if verdict.diagnoses == ("sd_recorded",):  # the fault is in the record, and not in the code
+        return replace(verdict, headline=verdict.details[0], details=(), suspects=())
+    if trace.data.X.shape[1] > 1 or "e_step" not in verdict.suspects:
+        return verdict
+    squared = replay(trace.data, [(pi, mu, sd**2) for pi, mu, sd in trace.history])
+    other = _compare_history(squared)
+    if verdict.diagnoses == ("variance_as_sd",):
+        # Recording σ has the same effect on the weights and means. Only the variances can tell.
+        X, gamma = trace.data.X, squared[1].q
+        variances = gaussian_updates.update_Sigma(X, gamma, gaussian_updates.update_mu(X, gamma))
+        holds_sd = not close(trace.history[1][2], variances, 0.01)
+    else:
+        holds_sd = bool(_named_steps(other)) and not _named_steps(verdict)
+    if not holds_sd:
+        return verdict
+    note = _(
+        "The history fits better as standard deviations, so they were squared for this. If it does "
+        "hold variances, the E step has a bug too: it uses them as standard deviations."
+    )
+    diagnoses = (*other.diagnoses, "sd_recorded")
+    return replace(other, details=(*other.details, note), diagnoses=diagnoses)
+
+
+def _named_steps(verdict: Verdict) -> tuple[str, ...]:
+    """The steps in which the mistakes that were named are made."""
+    return tuple(step for step in MADE_IN if MADE_IN[step] & set(verdict.diagnoses))
+
+
+def _compare_history(trace: Replay) -> Verdict:
     """Compare each entry of the history with one EM iteration from the entry before it."""
     exercise = _for_a_run(ITERATION)
     if all(np.array_equal(a, np.float32(a)) for a in trace.history[-1]):
@@ -41,14 +73,11 @@ def diagnose_replay(trace: Replay) -> Verdict:
     trials = _trials(exercise, calls)
     if not trials:  # EM itself fails from this start, and its own run says why
         return _no_departure(run(trace.data, trace[0].params, max_iter=1), 0)
-    wrong = next((trial for trial in trials if not trial.right), None)
-    if wrong is None:
+    if all(trial.right for trial in trials):
         return _no_departure(trace, len(trials))
-    verdict = _departure(exercise, trials)
-    if verdict.diagnoses == ("sd_recorded",):  # the fault is in the record, and not in the code
-        return replace(verdict, headline=verdict.details[0], details=())
-    suspects = tuple(step for step in MADE_IN if MADE_IN[step] & set(verdict.diagnoses))
-    if not suspects and len(wrong.wrong) < 3:
+    verdict, trial = _departure(exercise, trials)
+    suspects = _named_steps(verdict)
+    if not suspects and len(trial.wrong) < 3 and verdict.diagnoses != ("nearly",):
         suspects = ("m_step",)  # wrong responsibilities would have spoilt all three parameters
     return replace(verdict, suspects=suspects or ("e_step", "m_step"))
 
@@ -65,7 +94,7 @@ def diagnose_steps(trace: Trace[Any]) -> Verdict:
         trials = _trials(exercise, ((readers, (trace.data.X, given)) for given in inputs))
         compared = min(len(trials), trace.iterations)
         if not all(trial.right for trial in trials):
-            verdicts[name] = _departure(exercise, trials)
+            verdicts[name], _trial = _departure(exercise, trials)
     if not verdicts:
         return _no_departure(trace, compared)
     first, *others = verdicts.values()
@@ -111,23 +140,48 @@ def _no_departure(trace: Trace[Any], compared: int) -> Verdict:
     return Verdict("passed", headline.format(n=compared), (advice,))
 
 
-def _departure(exercise: Exercise, trials: list[Trial]) -> Verdict:
-    """What is wrong in the first trial that is not right."""
-    i = next(i for i, trial in enumerate(trials) if not trial.right)
+def _error(got: Array, wanted: Array) -> float:
+    """The largest difference, as a fraction of the largest entry. It is at most 1."""
+    if not fits(got, wanted):
+        return 1
+    return np.fmin(abs(got.reshape(wanted.shape) - wanted).max() / abs(wanted).max(), 1)
+
+
+def _first_to_matter(trials: list[Trial]) -> tuple[int, str, float]:
+    """The trial, the name and the error of the first wrong quantity that is not dwarfed by another.
+
+    A small number that is added for safety would otherwise hide a real bug.
+    """
+    errors = []
+    for i, trial in enumerate(trials):
+        if trial.got and trial.wrong:
+            errors += [(i, k, _error(trial.got[k], trial.wanted[k])) for k in trial.wrong]
+        elif not trial.right:  # it raised an error, or returned the wrong kind of thing
+            errors.append((i, "", 1))
+    least = min(0.01, max(error for _i, _name, error in errors) / 10)
+    return next((i, name, error) for i, name, error in errors if error >= least)
+
+
+def _departure(exercise: Exercise, trials: list[Trial]) -> tuple[Verdict, Trial]:
+    """The verdict on trials that are not all right, and the trial that it is about."""
+    i, name, error = _first_to_matter(trials)
     trial = trials[i]
-    name = trial.wrong[0] if trial.got and trial.wrong else ""
     what = f"`{name or exercise.name}`"
     headline = _("The code first departs from EM in iteration {n}, in {what}.")
     headline = headline.format(n=i + 1, what=what)
     if not (trial.got and trial.wrong):
         should = _("It should return {what}.").format(what=exercise.returns)
         details = explain(trial.result.error) if trial.result.error else [should]
-        return Verdict("failed", headline, tuple(details))
+        return Verdict("failed", headline, tuple(details)), trial
     yours, expected = trial.got[name], trial.wanted[name]
-    hints = {}
+    hints: dict[str, str] = {}
     if np.isfinite(yours).all():  # many different mistakes end in NaN
-        hints = recognise(exercise, trials[max(i - 1, 0) : i + 3]) or recognise(exercise, [trial])
+        # A mistake is named if it explains the quantity exactly, or all but a little of its error.
+        focus = replace(trial, wrong=[name])
+        neighbours = trials[i + 1 : i + 3] + trials[max(i - 1, 0) : i]
+        loosely = replace(exercise, tolerance=max(exercise.tolerance, min(error / 30, 0.003)))
+        hints = recognise(exercise, [focus, *neighbours]) or recognise(loosely, [focus])
     hints = hints or symptom(what, yours, expected, exercise.tolerance)
     digits = 9 if hints.keys() & {"nearly", "ridge", "padded_denominator"} else 4
     pair = one_above_another({"EM": expected.squeeze(), _("yours"): yours.squeeze()}, digits)
-    return Verdict("failed", headline, (*hints.values(), Listing(pair)), tuple(hints))
+    return Verdict("failed", headline, (*hints.values(), Listing(pair)), tuple(hints)), trial

@@ -62,6 +62,7 @@ def _as_history(history: Iterable[Any]) -> tuple[tuple[Array, ...], ...]:
     """A copy of each entry's three arrays."""
     entries = list(history) if isinstance(history, Iterable) else []
     entries = [tuple(e.arrays().values()) if isinstance(e, GMM) else e for e in entries]
+    entries = [tuple(e) if isinstance(e, np.ndarray) and e.ndim else e for e in entries]
     if len(entries) < 2 or not all(isinstance(e, tuple | list) and len(e) == 3 for e in entries):
         problem = _(
             "history must be a list of (pi, mu, Sigma): the start, then one for each iteration."
@@ -70,7 +71,7 @@ def _as_history(history: Iterable[Any]) -> tuple[tuple[Array, ...], ...]:
     for before, after in pairwise(entries[1:]):
         for name, old, new in zip(NAMES, before, after, strict=True):
             writable = new.flags.writeable if isinstance(new, np.ndarray) else isinstance(new, list)
-            if old is new and writable:
+            if old is new and writable and np.size(after[0]) > 1:  # one component stands still
                 problem = _(
                     "history holds the very same {name} twice, so the code either never updates it "
                     "or overwrites it in place. Append np.copy({name}) instead."
@@ -82,10 +83,15 @@ def _as_history(history: Iterable[Any]) -> tuple[tuple[Array, ...], ...]:
         raise ValueError(_("The weights must come first: each entry is (pi, mu, Sigma)."))
     if len(history) > 2 and all(map(np.array_equal, history[0], history[1])):
         history = history[1:]  # the start was recorded before the loop, and again at its top
-    K = history[0][0].size
-    if history[0][1].size == K:  # one dimension, however the arrays are shaped
-        return tuple(tuple(a.ravel() for a in entry) for entry in history)
-    return history
+    pi, mu, _Sigma = history[0]
+    K, D = pi.size, mu.size // (pi.size or 1)
+    return tuple(tuple(map(_shaped, entry, [(K,), (K, D), (K, D, D)])) for entry in history)
+
+
+def _shaped(array: Array, shape: tuple[int, ...]) -> Array:
+    """`array` in this shape, if the two differ only by axes of length 1."""
+    long_axes = tuple(length for length in shape if length != 1)
+    return array.reshape(shape) if array.squeeze().shape == long_axes else array
 
 
 def _as_mixture(pi: Array, mu: Array, Sigma: Array) -> GMM:
