@@ -6,7 +6,7 @@ Each source defines X, start, e_step, m_step, objective and Q. A slip is (functi
 import emlib
 
 IMPORTS = """
-from collections import namedtuple
+from collections import defaultdict, namedtuple
 from dataclasses import dataclass
 import numpy as np
 from numpy.linalg import inv, slogdet, solve
@@ -275,4 +275,148 @@ SLIPS["a test that misses some cases, where everyone is a case"] = [
     ("e_step", " / (1 - 0.8 * p)", ""),
     ("m_step", "X[0] + missed) /", "X[0] - missed) /"),
     ("objective", "[0.8 * p, 1 - 0.8 * p]", "[p, 1 - 0.99 * p]"),
+]
+
+SOURCES["two normals, from even weights"] = """
+X = rng.normal(rng.choice([1.5, 6.5], 200, p=[0.3, 0.7]), 1.2)
+start = {"pi": np.array([0.5, 0.5]), "mu": np.array([1.0, 5.0]), "var": np.ones(2)}
+def log_joint(X, p):
+    return np.log(p["pi"]) - (np.log(p["var"]) + (X[:, None] - p["mu"]) ** 2 / p["var"]) / 2
+def e_step(X, p):
+    joint = np.exp(log_joint(X, p))
+    return joint / joint.sum(axis=1, keepdims=True)
+def m_step(X, g):
+    N_k = g.sum(axis=0)
+    mu = X @ g / N_k
+    var = (g * (X[:, None] - mu) ** 2).sum(axis=0) / N_k
+    return {"pi": N_k / len(X), "mu": mu, "var": var}
+def objective(X, p):
+    return np.log(np.exp(log_joint(X, p)).sum(axis=1)).sum()
+def Q(X, p, g):
+    return (g * log_joint(X, p)).sum()
+"""
+SLIPS["two normals, from even weights"] = [
+    ("e_step", "joint = np.exp(log_joint(X, p))", 'joint = np.exp(log_joint(X, p)) / p["pi"]'),
+    ("m_step", "X @ g / N_k", "X @ g / len(X)"),
+    ("m_step", "sum(axis=0) / N_k", "sum(axis=0) / len(X)"),
+    ("m_step", "N_k / len(X)", "g.sum(axis=1)[:2] / 2.5"),
+    ("objective", "np.exp(log_joint(X, p)).sum", '(np.exp(log_joint(X, p)) / p["pi"]).sum'),
+]
+
+SOURCES["two Poissons, with one weight"] = """
+X, start = rng.poisson(rng.choice([2, 9], 200, p=[0.35, 0.65])), (0.5, 1.0, 5.0)
+def log_joint(X, p):
+    return np.log([p[0], 1 - p[0]]) + xlogy(X[:, None], p[1:]) - p[1:]
+def e_step(X, p):
+    joint = np.exp(log_joint(X, p))
+    return joint / joint.sum(axis=1, keepdims=True)
+def m_step(X, g):
+    return g[:, 0].mean(), *(X @ g / g.sum(axis=0))
+def objective(X, p):
+    return np.logaddexp(*log_joint(X, p).T).sum()
+def Q(X, p, g):
+    return (g * log_joint(X, p)).sum()
+"""
+SLIPS["two Poissons, with one weight"] = [
+    ("e_step", "np.exp(log_joint(X, p))", "np.exp(log_joint(X, (0.5, *p[1:])))"),
+    ("m_step", "/ g.sum(axis=0)", "/ len(X)"),
+    ("m_step", "g[:, 0].mean()", "g[:, 1].mean()"),
+    ("objective", "logaddexp(*log_joint(X, p).T)", "logaddexp(*log_joint(X, (0.5, *p[1:])).T)"),
+]
+
+SOURCES["answers from two classes of people"] = """
+chances = np.array([[0.9, 0.8, 0.8, 0.2, 0.3], [0.2, 0.1, 0.3, 0.7, 0.9]])
+X = 1.0 * (rng.random((200, 5)) < chances[rng.choice(2, 200, p=[0.3, 0.7])])
+start = np.array([0.5, 0.5]), rng.uniform(0.3, 0.7, (2, 5))
+def log_joint(X, p):
+    return np.log(p[0]) + (xlogy(X[:, None], p[1]) + xlogy(1 - X[:, None], 1 - p[1])).sum(axis=2)
+def e_step(X, p):
+    joint = np.exp(log_joint(X, p))
+    return joint / joint.sum(axis=1, keepdims=True)
+def m_step(X, g):
+    return g.mean(axis=0), g.T @ X / g.sum(axis=0)[:, None]
+def objective(X, p):
+    return np.logaddexp(*log_joint(X, p).T).sum()
+def Q(X, p, g):
+    return (g * log_joint(X, p)).sum()
+"""
+SLIPS["answers from two classes of people"] = [
+    ("e_step", "np.exp(log_joint(X, p))", "np.exp(log_joint(X, p)) / p[0]"),
+    ("m_step", "/ g.sum(axis=0)[:, None]", "/ (g.sum(axis=0)[:, None] + 1)"),
+    ("objective", "np.logaddexp(*", "np.maximum(*"),
+]
+
+SOURCES["two lines, with the weights held at a half"] = """
+t = rng.uniform(-2, 2, 150)
+X = rng.choice([-1, 2], 150) * t + rng.normal(0, 0.6, 150)
+start = {"pi": np.array([0.5, 0.5]), "slope": np.array([-0.5, 1]), "var": np.ones(2)}
+def log_joint(X, p):
+    error = X[:, None] - np.outer(t, p["slope"])
+    return np.log(p["pi"]) - (np.log(p["var"]) + error**2 / p["var"]) / 2
+def e_step(X, p):
+    joint = np.exp(log_joint(X, p))
+    return joint / joint.sum(axis=1, keepdims=True)
+def m_step(X, g):
+    slope = (t * X) @ g / (t**2 @ g)
+    var = (g * (X[:, None] - np.outer(t, slope)) ** 2).sum(axis=0) / g.sum(axis=0)
+    return {"pi": np.array([0.5, 0.5]), "slope": slope, "var": var}
+def objective(X, p):
+    return np.logaddexp(*log_joint(X, p).T).sum()
+def Q(X, p, g):
+    return (g * log_joint(X, p)).sum()
+"""
+SLIPS["two lines, with the weights held at a half"] = [
+    ("e_step", "np.exp(log_joint(X, p))", "np.exp(2 * log_joint(X, p))"),
+    ("m_step", "/ g.sum(axis=0)", "/ len(X)"),
+    ("m_step", "(t**2 @ g)", "(t @ t)"),
+    ("objective", "np.logaddexp(*", "np.maximum(*"),
+]
+
+SOURCES["blood groups, with a number for each allele"] = """
+X, start = np.array([186, 38, 13, 284]), {"a": 0.3, "b": 0.3, "o": 0.4}
+def e_step(X, p):
+    aa, bb = X[0] * p["a"] / (p["a"] + 2 * p["o"]), X[1] * p["b"] / (p["b"] + 2 * p["o"])
+    return np.array([X[0] + aa + X[2], X[1] + bb + X[2], X[0] - aa + X[1] - bb + 2 * X[3]])
+def m_step(X, alleles):
+    return dict(zip("abo", alleles / (2 * X.sum())))
+def objective(X, p):
+    a, b, o = p.values()
+    return X @ np.log([a * a + 2 * a * o, b * b + 2 * b * o, 2 * a * b, o * o])
+def Q(X, p, alleles):
+    return alleles @ np.log(list(p.values()))
+"""
+SLIPS["blood groups, with a number for each allele"] = [
+    ("e_step", '(p["a"] + 2 * p["o"])', '(p["a"] + p["o"])'),
+    ("m_step", "(2 * X.sum())", "X.sum()"),
+    ("m_step", '"abo", alleles', '"abo", alleles[[1, 0, 2]]'),
+    ("objective", "a * a + 2 * a * o", "a * a + a * o"),
+]
+
+SOURCES["word translations, in a defaultdict"] = """
+WORDS, SENTENCES = 7, 25
+english = [rng.choice(WORDS, 3, replace=False).tolist() for _ in range(SENTENCES)]
+X = [(es, [e if rng.random() < 0.8 else int(rng.integers(WORDS)) for e in es]) for es in english]
+start = defaultdict(float, {(f, e): 1 / WORDS for es, fs in X for f in fs for e in es})
+def e_step(X, t):
+    counts = defaultdict(float)
+    for es, fs in X:
+        for f in fs:
+            total = sum(t[f, e] for e in es)
+            for e in es:
+                counts[f, e] += t[f, e] / total
+    return counts
+def m_step(X, counts):
+    totals = defaultdict(float)
+    for (f, e), count in counts.items():
+        totals[e] += count
+    return defaultdict(float, {(f, e): count / totals[e] for (f, e), count in counts.items()})
+def objective(X, t):
+    return np.log([sum(t[f, e] for e in es) for es, fs in X for f in fs]).sum()
+def Q(X, t, counts):
+    return xlogy(list(counts.values()), [t[pair] for pair in counts]).sum()
+"""
+SLIPS["word translations, in a defaultdict"] = [
+    ("e_step", "+= t[f, e] / total", "+= t[f, e] ** 2 / sum(t[f, e] ** 2 for e in es)"),
+    ("m_step", "totals[e] += count", "totals[e] = max(totals[e], count)"),
+    ("objective", "[sum(t[f, e]", "[max(t[f, e]"),
 ]

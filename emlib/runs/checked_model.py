@@ -34,7 +34,7 @@ def checked_model(X: Any, model: Model, start: Any) -> AnnotatedModel:
         partial(_m_step, model.m_step, _with_nan(start)),
         partial(_objective, model.objective),
         model.draw,
-        model.Q,
+        partial(_number, "Q", model.Q) if model.Q else None,
         components=None,
         readers_e_step=True,
         readers_objective=True,
@@ -48,10 +48,10 @@ def check_callable(name: str, function: Any) -> None:
         raise ValueError(problem.format(name=name, kind=type(function).__name__))
 
 
-def call(name: str, function: ReadersFunction, X: Any, argument: Any) -> Any:
-    """`function(X, argument)`. A stub is a Failure, and any other error gains the reader's line."""
+def call(name: str, function: Callable[..., Any], *arguments: Any) -> Any:
+    """`function(*arguments)`. A stub is a Failure, and any other error gains the reader's line."""
     try:
-        result = function(X, argument)
+        result = function(*arguments)
     except Exception as error:
         if not from_a_gap(error):
             note = _("It was raised in your {name}.").format(name=_(name))
@@ -96,16 +96,19 @@ def _m_step(function: ReadersFunction, nan_at_start: list[str], X: Any, q: Any) 
     return params
 
 
-def _objective(function: ReadersFunction, X: Any, params: Any) -> float:
-    result = call(N_("objective"), function, X, params)
+def _number(name: str, function: Callable[..., Any], *arguments: Any) -> float:
+    result = call(name, function, *arguments)
     value = np.asarray(result)
-    if value.size != 1 or value.dtype.kind not in "iuf":
-        kind = f"{type(result).__name__} {value.shape or ''}".strip()
-        problem = _(
-            "Your objective must return one number, the total over all points, not {kind}."
-        ).format(kind=kind)
-    elif value < np.inf:  # −∞ is only a hopeless start
+    if value.size == 1 and value.dtype.kind in "iuf":
         return float(value.item())
-    else:
-        problem = _("Your objective is {value} at these parameters.").format(value=value.item())
+    kind = f"{type(result).__name__} {value.shape or ''}".strip()
+    problem = _("Your {name} must return one number, the total over all points, not {kind}.")
+    raise Failure(f"{problem.format(name=_(name), kind=kind)} {_defined(function)}".strip())
+
+
+def _objective(function: ReadersFunction, X: Any, params: Any) -> float:
+    value = _number(N_("objective"), function, X, params)
+    if value < np.inf:  # −∞ is only a hopeless start
+        return value
+    problem = _("Your objective is {value} at these parameters.").format(value=value)
     raise Failure(f"{problem} {_defined(function)}".strip())

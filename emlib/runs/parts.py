@@ -1,6 +1,6 @@
 """Take a value of any type apart, so that its numbers can be shown, checked or compared."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, MutableMapping
 from dataclasses import fields, is_dataclass
 from types import ModuleType
 from typing import Any
@@ -15,19 +15,20 @@ def members(value: Any) -> dict[str, Any]:
 
     A number, an array and anything else that cannot be taken apart has none.
     """
-    if hasattr(value, "_asdict"):
-        return dict(value._asdict())
+    if isinstance(value, float | int | ModuleType) or callable(value):
+        return {}
     if isinstance(value, Mapping):
         return {key if isinstance(key, str) else f"[{key}]": value[key] for key in value}
-    if isinstance(value, type | ModuleType) or callable(value) or as_numbers(value) is not None:
+    if hasattr(value, "_asdict"):
+        return dict(value._asdict())
+    if as_numbers(value) is not None:
         return {}
     if isinstance(value, tuple | list):
         return {f"[{i}]": piece for i, piece in enumerate(value)}
     if is_dataclass(value):
         return {field.name: getattr(value, field.name) for field in fields(value)}
     names = [*getattr(value, "__dict__", ()), *getattr(value, "__slots__", ())]
-    public = [name for name in names if not name.startswith("_") and hasattr(value, name)]
-    return {name: getattr(value, name) for name in public}
+    return {name: getattr(value, name) for name in names if hasattr(value, name)}
 
 
 def member_name(whole: str, member: str, unnamed: str = "θ") -> str:
@@ -52,33 +53,36 @@ def numeric_leaves(value: Any) -> dict[str, np.ndarray]:
     return {name: array for name, array in arrays.items() if array is not None}
 
 
-def with_leaves(value: Any, arrays: Mapping[str, np.ndarray], name: str = "") -> Any:
-    """`value` with these of its numeric leaves replaced. An object is changed in place."""
-    if (name or "θ") in arrays and not members(value):
+def with_leaves(
+    value: Any, arrays: Mapping[str, np.ndarray], name: str = "", depth: int = DEEPEST
+) -> Any:
+    """`value` with these of its numeric leaves replaced. A dict or an object changes in place."""
+    old = members(value) if depth else {}
+    if not old and (name or "θ") in arrays:
         array = arrays[name or "θ"]
         if isinstance(value, list):
             return list(array) if isinstance(value[0], np.ndarray) else array.tolist()
-        return value * 0 + array  # keeps the type, be it a float or a pandas Series
-    new = {
-        member: with_leaves(piece, arrays, member_name(name, member))
-        for member, piece in members(value).items()
-        if any(leaf.startswith(member_name(name, member)) for leaf in arrays)
-    }
-    if not new:
+        if isinstance(value, float):
+            return type(value)(array)
+        return value * 0 + array  # keeps the type, such as a pandas Series
+    new = {key: with_leaves(old[key], arrays, member_name(name, key), depth - 1) for key in old}
+    changed = [member for member in old if new[member] is not old[member]]
+    if not changed:
         return value
-    pieces = (members(value) | new).values()
-    if isinstance(value, Mapping):
-        return dict(zip(value, pieces, strict=True))
     if isinstance(value, tuple | list):
-        return getattr(value, "_make", type(value))(pieces)
-    for member, piece in new.items():
-        object.__setattr__(value, member, piece)  # a frozen dataclass too
+        return getattr(value, "_make", type(value))(new.values())
+    if isinstance(value, Mapping):
+        value = value if isinstance(value, MutableMapping) else dict(value)
+        value.update(dict(zip(value, new.values(), strict=True)))
+        return value
+    for member in changed:
+        object.__setattr__(value, member, new[member])  # a frozen dataclass too
     return value
 
 
 def as_numbers(value: Any) -> np.ndarray | None:
     """`value` as an array, or None if it is not a number, an array or a list of them."""
-    if not (isinstance(value, int | float | list) or hasattr(value, "__array__")):
+    if not (isinstance(value, int | float | list) or hasattr(type(value), "__array__")):
         return None
     try:
         array = np.asarray(value)

@@ -1,6 +1,6 @@
 """The parameters and q of a reader's own model, which may be of any type and change in place."""
 
-from copy import deepcopy
+from copy import copy, deepcopy
 from types import ModuleType
 from typing import Any
 
@@ -16,8 +16,12 @@ NOT_STORED = ...  # stands in for each q beyond that limit
 
 def snapshot(value: Any, name: str) -> Any:
     """A copy of `value` as it is now, since the reader's functions may go on to change it."""
-    modules = {id(leaf): leaf for _name, leaf in leaves(value) if isinstance(leaf, ModuleType)}
     try:
+        if _keys_are_attributes(value):
+            return type(value)(**deepcopy(dict(value)))  # deepcopy breaks a dict with attributes
+        if isinstance(value, dict) and all(isinstance(item, float) for item in value.values()):
+            return copy(value)  # a large table's keys are slow to copy, and cannot change
+        modules = {id(leaf): leaf for _name, leaf in leaves(value) if isinstance(leaf, ModuleType)}
         return deepcopy(value, modules)  # a module cannot be copied, and need not be
     except Exception as error:
         problem = _(
@@ -25,6 +29,12 @@ def snapshot(value: Any, name: str) -> Any:
             "Use arrays, lists or dicts, and keep any generator, file or lock out of it."
         )
         raise Failure(problem.format(name=name, error=error)) from error
+
+
+def _keys_are_attributes(value: Any) -> bool:
+    if not isinstance(value, dict) or not value:
+        return False
+    return all(isinstance(key, str) and hasattr(value, key) for key in value)
 
 
 def size(value: Any) -> int:

@@ -1,11 +1,14 @@
 """`diagnose` on a reader's own model."""
 
+import re
+
 import numpy as np
 import pytest
 from other_ems import SLIPS, SOURCES, build
 from own_models import COINS, DEATHS, HEADS, LINKAGE, POISSONS, PPCA, Subspace
 
 import emlib
+from emlib.exercises.debugging import probes
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")  # from the faulty code
 
@@ -13,9 +16,22 @@ EVERY_SLIP = [(name, *slip) for name in SLIPS for slip in SLIPS[name]]
 THREE = ("e_step", "m_step", "objective")
 
 
+@pytest.fixture(autouse=True)
+def no_hurry(monkeypatch):
+    """A verdict must not depend on how busy the machine is."""
+    monkeypatch.setattr(probes, "SECONDS", 600)
+
+
 def source(words):
     (name,) = (name for name in SOURCES if words in name)
     return SOURCES[name]
+
+
+def edited(text, changes):
+    for old, new in changes.items():
+        assert old in text
+        text = text.replace(old, new)
+    return text
 
 
 @pytest.mark.parametrize("with_Q", [False, True])
@@ -49,8 +65,9 @@ def test_a_bug_that_never_causes_a_fall_is_found_and_its_parameter_is_named():
         ("exponentials", "list(g.mean(axis=0))", "list(g.sum(axis=0))", "to 300 after every"),
         ("exponentials", "return np.log(joint(X, p).s", "return -np.log(joint(X, p).s", "sign"),
         ("zero-inflated", "X.sum() / (1 - z).sum()", "X.mean()", "`θ[1]` the same value"),
-        ("nu fixed", "", "", "holds `nu` still"),
-        ("floor", "", "", "holds `tau2` still"),
+        ("nu fixed", "", "", "if you mean the M step to hold `nu` still"),
+        ("two Poissons", "g[:, 0].mean()", "g.mean()", "to hold `θ[0]` still"),
+        ("blood", "(2 * X.sum())", "X.sum()", "`a`, `b`, `o` sums to 1 at the start, but to 2"),
         ("very slowly", "", "", "stopped early"),
     ],
 )
@@ -71,10 +88,12 @@ def objective(X, p):
 """
 
 
-def test_probabilities_that_are_normalised_along_the_wrong_axis_are_found():
+@pytest.mark.parametrize(("divisor", "axis"), [("w.sum(axis=0)", 0), ("X.sum()", None)])
+def test_probabilities_that_are_normalised_along_the_wrong_axis_are_found(divisor, axis):
     assert emlib.diagnose(build(TOPICS)).passed
-    verdict = emlib.diagnose(build(TOPICS, "w.sum(axis=1)[:, None]", "w.sum(axis=0)"))
-    assert verdict.status == "failed" and "`words` sums to 1 along axis 1" in verdict.message
+    verdict = emlib.diagnose(build(TOPICS, "w.sum(axis=1)[:, None]", divisor))
+    said = f"`words` sums to 1 with `axis=1` at the start, but with `axis={axis}`"
+    assert verdict.status == "failed" and said in verdict.message
 
 
 IRIS = emlib.load_iris().X
@@ -205,6 +224,148 @@ def test_a_start_that_breaks_the_models_constraint_is_not_called_a_bug():
         build(source("floor"), '"mu": 0.0, "tau2": 2.0', '"mu": 1, "tau2": 0.01')
     )
     assert verdict.diagnoses == ("constraint",), verdict.message
+
+
+NORMALS = source("two normals")
+OVER_N = "sum(axis=0) / N_k", "sum(axis=0) / len(X)"
+APART = {"[1.5, 6.5]": "[1.5, 66.5]", "[1.0, 5.0]": "[1.0, 65.0]"}
+
+
+def assert_right_passes_and_wrong_fails(text, suspects=("m_step",)):
+    verdict = emlib.diagnose(build(text, with_Q=True))
+    assert verdict.passed and not verdict.diagnoses, verdict.message
+    verdict = emlib.diagnose(build(text, *OVER_N, with_Q=True))
+    assert (verdict.status, verdict.suspects) == ("failed", suspects), verdict.message
+
+
+@pytest.mark.parametrize("term", ["np.nan", "np.log(np.exp(log_joint(X, p)))"])
+def test_a_Q_that_is_nan_is_set_aside(term):
+    text = edited(NORMALS, APART | {"g * log_joint(X, p)": f"g * {term}"})
+    assert_right_passes_and_wrong_fails(text, THREE)
+    assert "Q was not used" in emlib.diagnose(build(text, with_Q=True)).message
+
+
+def test_a_Q_that_returns_an_array_is_refused():
+    trace = build(NORMALS, "(g * log_joint(X, p)).sum()", "g * log_joint(X, p)", with_Q=True)
+    with pytest.raises(emlib.Failure, match=r"Your Q must return one number.*\(200, 2\)"):
+        emlib.diagnose(trace)
+
+
+def test_parameters_that_repeat_one_another_are_not_called_a_bug():
+    changes = {
+        "np.ones(2)}": 'np.ones(2), "sd": np.ones(2)}',
+        '"var": var}': '"var": var, "sd": var**0.5}',
+        "g * log_joint(X, p)": 'g * np.log(p["pi"] * norm.pdf(X[:, None], p["mu"], p["sd"]))',
+    }
+    assert_right_passes_and_wrong_fails(edited(NORMALS, changes), THREE)
+
+
+def test_integers_are_a_bug_only_if_fractions_are_stored_in_them():
+    text = edited(NORMALS, {"[1.0, 5.0]": "[1, 5]", '{"pi"': '{"k": np.arange(2), "pi"'})
+    assert_right_passes_and_wrong_fails(text)
+    in_place = {
+        "keepdims=True)": 'keepdims=True), p["mu"]',
+        "def m_step(X, g):": "def m_step(X, q):\n    g, mu = q",
+        "mu = X @": "mu[:] = X @",
+    }
+    verdict = emlib.diagnose(build(edited(text, in_place)))
+    assert (verdict.diagnoses, verdict.suspects) == (("truncated",), ("m_step",))
+    assert "`mu`" in verdict.headline
+
+
+def test_integers_that_the_m_step_makes_are_no_pass():
+    verdict = emlib.diagnose(build(NORMALS, "X @ g / N_k", "(X @ g / N_k).astype(int)"))
+    assert verdict.diagnoses == ("integers",) and "`mu`" in verdict.message
+
+
+@pytest.mark.parametrize(
+    ("seed", "with_Q", "diagnosis", "suspects"),
+    [(0, False, "died_out", ()), (1, True, "died_out", ()), (0, True, "not_maximum", ("m_step",))],
+)
+def test_a_class_that_N_for_N_k_kills_off_does_not_pass(seed, with_Q, diagnosis, suspects):
+    text = edited(source("two classes"), {"0.3, 0.7, (2": "0.02, 0.98, (2"})
+    trace = build(text, "/ g.sum(axis=0)[:, None]", "/ len(X)", with_Q, seed)
+    verdict = emlib.diagnose(trace)
+    assert not trace.falls
+    assert (verdict.diagnoses, verdict.suspects) == ((diagnosis,), suspects), verdict.message
+
+
+IN_LOGS = {"np.exp(log_joint(X, p))\n": "np.exp(log_joint(X, p).T - log_joint(X, p).max(1)).T\n"}
+
+
+def test_an_objective_of_minus_infinity_on_the_way_hides_no_bug():
+    outlier = {"start =": "X = np.r_[np.tile(X, 10), 75]\nstart =", "[1.0, 5.0]": "[1.0, 9.0]"}
+    text = edited(NORMALS, IN_LOGS | outlier)
+    assert build(text, *OVER_N)[2].objective == -np.inf
+    assert_right_passes_and_wrong_fails(text)
+
+
+def test_an_objective_that_stays_at_minus_infinity_is_given_as_the_reason():
+    text = edited(NORMALS, {"200, p": "2000, p", "sum(axis=1)).sum()": "sum(axis=1).prod())"})
+    verdict = emlib.diagnose(build(text, max_iter=5))
+    assert (verdict.status, verdict.diagnoses) == ("undecided", ("infinite",))
+
+
+def test_weights_may_start_at_a_half_and_stay_there():
+    even = {"rng.choice([1.5, 6.5], 200, p=[0.3, 0.7])": "np.repeat([1.5, 6.5], 100)"}
+    assert_right_passes_and_wrong_fails(edited(NORMALS, even | APART))
+
+
+def test_weights_that_jump_to_a_half_are_neither_a_bug_nor_a_pass():
+    text = edited(NORMALS, {"[0.5, 0.5]": "[0.4, 0.6]", "N_k / len(X)": "np.full(2, g.mean())"})
+    verdict = emlib.diagnose(build(text, with_Q=True))
+    assert verdict.diagnoses == ("constraint",) and "`pi`" in verdict.message
+
+
+def test_weights_may_be_separate_numbers():
+    changes = {
+        "[2, 9]": "[2, 90]",
+        "(0.5, 1.0, 5.0)": "(0.5, 0.5, 1.0, 80.0)",
+        "[p[0], 1 - p[0]]": "p[:2]",
+        "p[1:]": "p[2:]",
+        "g[:, 0].mean()": "*g.mean(axis=0)",
+    }
+    verdict = emlib.diagnose(build(edited(source("two Poissons"), changes), with_Q=True))
+    assert verdict.passed, verdict.message
+
+
+BOXES = [
+    "class Box(dict):\n    __getattr__ = dict.get",
+    "class Box(dict):\n    __getattr__ = dict.__getitem__",
+    """class Box(dict):
+    def __init__(self, **items):
+        super().__init__(items)
+        self.__dict__ = self""",
+    """class Box:
+    def __init__(self, pi, mu, var):
+        self._pi, self._others = pi, {"mu": mu, "var": var}
+    pi = property(lambda self: self._pi)
+    mu = property(lambda self: self._others["mu"])
+    var = property(lambda self: self._others["var"])""",
+]
+
+
+@pytest.mark.parametrize("box", BOXES, ids=["get", "getitem", "its own __dict__", "private"])
+def test_parameters_may_be_attributes(box):
+    text = re.sub(r'(\{"pi".*\})', r"Box(**\1)", NORMALS)
+    assert_right_passes_and_wrong_fails(box + re.sub(r'p\["(\w+)"\]', r"p.\1", text))
+
+
+def test_a_defaultdict_may_start_empty():
+    text = re.sub("start = .*", "start = defaultdict(lambda: 1 / WORDS)", source("translations"))
+    assert emlib.diagnose(build(text)).passed
+    assert emlib.diagnose(build(text, "[sum(t[f, e]", "[max(t[f, e]")).status == "failed"
+
+
+def test_thousands_of_separate_numbers_are_varied_as_one_table(monkeypatch):
+    monkeypatch.setattr(probes, "SECONDS", -1)
+    trace = build(source("translations"), "7, 25", "60, 300", max_iter=2)
+    assert len(trace.params) > 1000 and len(probes.Probe(trace).parameters) == 1
+
+
+def test_a_search_that_runs_out_of_time_is_no_pass(monkeypatch):
+    monkeypatch.setattr(probes, "SECONDS", -1)
+    assert emlib.diagnose(build(NORMALS)).diagnoses == ("too_slow",)
 
 
 def test_the_trace_is_left_as_it_was():

@@ -1,20 +1,21 @@
 """Judge a reader's own model by the identities that correct EM obeys."""
 
 import warnings
-from copy import deepcopy
+from contextlib import suppress
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, permutations
 from typing import Any
 
 import numpy as np
 
 from ...numerics import Array
-from ...runs.parts import numeric_leaves
+from ...runs.parts import numeric_leaves, with_leaves
+from ...runs.readers_values import snapshot
 from ...runs.trace import Trace
 from ...text.language import _
 from ..values import one_above_another
 from ..verdict import Listing, Verdict
-from .probes import Point, Probe
+from .probes import Point, Probe, listed
 
 Findings = dict[str, str]  # what was seen, by the name of the diagnosis
 THREE = ("e_step", "m_step", "objective")
@@ -32,19 +33,34 @@ def diagnose_model(trace: Trace[Any]) -> Verdict:
                 "Try the model with an exact E step on a small problem."
             )
             return _undecided("random", reason)
+        if name := _truncated(trace):
+            headline = _("The M step cuts `{name}` to whole numbers.").format(name=name)
+            advice = _(
+                "It starts as an array of integers, which drops the fraction of whatever is stored "
+                "in it. Start it as floats: write 1.0 for 1."
+            )
+            return Verdict("failed", headline, (advice,), ("truncated",), ("m_step",))
         probe = Probe(trace)
         seen, top = _evidence(probe)
+        doubt = seen.pop("doubt", "")
         seen |= _other_axis(trace)
-        verdict = _failed(trace, seen) if seen else _without_evidence(trace, probe)
+        verdict = _failed(trace, seen) if seen else _without_evidence(trace, probe, doubt)
         if trace.model.Q is None:
             return verdict
-        float(trace.model.Q(trace.data, deepcopy(trace[2].params), trace[2].q))  # show any error
+        step = trace[2]  # the probe would hide any error in Q
+        trace.model.Q(trace.data, snapshot(step.params, "θ"), snapshot(step.q, "q"))
         return _with_Q(verdict, probe, top)
 
 
-def _repeats_itself(trace: Trace[Any]) -> bool:
+def _first_iteration(trace: Trace[Any], changes: dict[str, Array]) -> dict[str, Array]:
+    """The result of the run's first iteration, with these changes to its start."""
     X, model = trace.data, trace.model
-    again = numeric_leaves(model.m_step(X, model.e_step(X, deepcopy(trace[0].params))))
+    start = with_leaves(snapshot(trace[0].params, "θ"), changes)
+    return numeric_leaves(model.m_step(X, model.e_step(X, start)))
+
+
+def _repeats_itself(trace: Trace[Any]) -> bool:
+    again = _first_iteration(trace, {})
     return all(
         name in again
         and again[name].shape == array.shape
@@ -53,20 +69,33 @@ def _repeats_itself(trace: Trace[Any]) -> bool:
     )
 
 
-def _undecided(diagnosis: str, reason: str) -> Verdict:
-    return Verdict("undecided", _("This run cannot be judged."), (reason,), (diagnosis,))
+def _truncated(trace: Trace[Any]) -> str:
+    """An array of integers that takes fractions if the same start is written in floats."""
+    after = numeric_leaves(trace[2].params)
+    for name, array in numeric_leaves(trace[0].params).items():
+        with suppress(Exception):  # true integers, such as indices, may not work as floats
+            whole = array.ndim and after[name].dtype.kind in "iu"
+            if whole and (_first_iteration(trace, {name: array * 1.0})[name] % 1).any():
+                return name
+    return ""
+
+
+def _undecided(diagnosis: str, *reasons: str) -> Verdict:
+    return Verdict("undecided", _("This run cannot be judged."), reasons, (diagnosis,))
 
 
 def _evidence(probe: Probe) -> tuple[Findings, Point]:
-    """Whatever correct EM cannot do, and the highest point of the restart that did it."""
+    """Whatever correct EM cannot do, or else any doubt, and the highest point of that restart."""
+    doubt: Findings = {}
     for name, theta in probe.higher_points():
         restart = probe.climb(theta, 10)
-        stuck = _stuck(probe, name) if probe.fall(restart) and not probe.broke_down else {}
-        if stuck or probe.fall(restart[1:]):
-            top = max(restart, key=lambda point: point.objective)
-            seen = _falls(probe) | stuck
+        top = max(restart, key=lambda point: point.objective)
+        seen = _stuck(probe, name) if probe.fall(restart[:2]) and not probe.broke_down else {}
+        if "stuck" in seen or probe.fall(restart[1:]):
+            seen = _falls(probe) | seen
             return seen if "never_rises" in seen else seen | _slope(probe, name, top), top
-    return _falls(probe) if probe.fall(probe.path[1:]) else {}, probe.end
+        doubt = doubt or seen
+    return _falls(probe) if probe.fall(probe.path[1:]) else doubt, probe.end
 
 
 def _falls(probe: Probe) -> Findings:
@@ -81,40 +110,46 @@ def _falls(probe: Probe) -> Findings:
 
 
 def _stuck(probe: Probe, name: str) -> Findings:
-    """A fall in a restart's first iteration counts if the M step is stuck at a value or a total."""
-    places = probe.parameters()[name]
+    """A fall in a restart's first iteration counts if the M step is stuck at a total or a value."""
+    places = probe.parameters[name]
     start, first, end = (probe.path[i].theta[places] for i in (0, 1, -1))
-    if np.allclose(first, end, rtol=1e-12, atol=0) and not np.allclose(start, end):
-        text = _("Every iteration gives `{name}` the same value, whatever the parameters were.")
-    elif probe.keeps_total(places) and np.isclose(start.sum(), 1) and not np.isclose(end.sum(), 1):
-        text = _("`{name}` sums to {start:.6g} at the start, but to {end:.6g} after every M step.")
-    else:
+    if probe.keeps_total(places) and np.isclose(start.sum(), 1) and not np.isclose(end.sum(), 1):
+        text = _("{name} sums to 1 at the start, but to {end:.6g} after every M step.")
+        return {"stuck": text.format(name=name, end=end.sum())}
+    if not np.allclose(first, end, rtol=1e-12, atol=0) or np.allclose(start, end):
         return {}
-    return {"stuck": text.format(name=name, start=start.sum(), end=end.sum())}
+    if np.allclose(end, [float(f"{value:.2g}") for value in end], rtol=1e-12, atol=0):
+        text = _(
+            "Every iteration gives {name} the same round value, although another is better. If you "
+            "fix it or limit it on purpose, start it at that value. If not, there is a bug."
+        )
+        return {"doubt": text.format(name=name)}
+    text = _("Every iteration gives {name} the same value, whatever the parameters were.")
+    return {"stuck": text.format(name=name)}
 
 
 def _other_axis(trace: Trace[Any]) -> Findings:
     """Normalising along the wrong axis is correct EM for another model. Only the start shows it."""
-    start = numeric_leaves(trace[0].params)
-    for name, array in numeric_leaves(trace.params).items():
-        before, after = (
-            {axis for axis in range(a.ndim) if np.allclose(a.sum(axis), 1)}
-            for a in (start.get(name, array), array)
-        )
-        if before and after and before.isdisjoint(after):
+    start, early, last = (numeric_leaves(trace[i].params) for i in (0, 2, -1))
+    for name, array in [*early.items(), *last.items()]:
+        first = start.get(name, array)
+        before = [axis for axis in range(first.ndim) if np.allclose(first.sum(axis), 1)]
+        after = [axis for axis in (*range(array.ndim), None) if np.allclose(array.sum(axis), 1)]
+        if before and after and set(before).isdisjoint(after):
             text = _(
-                "`{name}` sums to 1 along axis {a} at the start, but along axis {b} at the end."
+                "`{name}` sums to 1 with `axis={a}` at the start, but with `axis={b}` after the M "
+                "step."
             )
-            return {"other_axis": text.format(name=name, a=min(before), b=min(after))}
+            return {"other_axis": text.format(name=name, a=before[0], b=after[0])}
     return {}
 
 
 def _slope(probe: Probe, name: str, top: Point) -> Findings:
-    rise, places = top.objective - probe.end.objective, probe.parameters()[name]
+    rise, places = top.objective - probe.end.objective, probe.parameters[name]
     if probe.broke_down or not rise > probe.rounding:
         return {"slope": _("EM goes down when it is restarted near its end.")}
     text = _(
-        "Where EM ends, the objective still has a slope in `{name}`. It is {rise:.3g} higher at "
+        "Where EM ends, the objective still has a slope in {name}. It is {rise:.3g} higher at "
         "the value below, and EM restarted from there goes down. Correct EM never does that."
     )
     values = {_("at the end"): probe.end.theta[places], _("higher at"): top.theta[places]}
@@ -133,18 +168,25 @@ def _failed(trace: Trace[Any], seen: Findings) -> Verdict:
     return Verdict("failed", headline, tuple(details), tuple(k for k in seen if k), THREE)
 
 
-def _without_evidence(trace: Trace[Any], probe: Probe) -> Verdict:
+def _without_evidence(trace: Trace[Any], probe: Probe, doubt: str) -> Verdict:
     """A pass, unless the run gave the tests nothing to work on."""
+    if any(point.objective == -np.inf for point in probe.path[1:]):
+        reason = _(
+            "The objective is −∞ after an M step. Either the data are impossible there, which is a "
+            "bug, or a probability has underflowed to 0. Add logarithms in place of multiplying."
+        )
+        return _undecided("infinite", reason)
     if probe.broke_down:
         reason = _(
-            "The objective never fell, but the run breaks down before it comes to rest. A bug can "
-            "do that, and so can correct EM when a variance collapses. Try another start."
+            "The run breaks down before it comes to rest. A bug can do that, and so can correct EM "
+            "when a variance collapses. Try another start."
         )
-        return _undecided("broke_down", f"{reason} {trace.failure or ''}".strip())
+        reason = f"{reason} {trace.failure or ''}".strip()
+        return _undecided("broke_down", *_falls(probe).values(), reason)
     if np.allclose(probe.start.theta, probe.end.theta, rtol=1e-6, atol=0):
         reason = _(
-            "No parameter moved. Start further from the answer, and check that the M step returns "
-            "the new values."
+            "No parameter was seen to move. Start further from the answer, and check that the M "
+            "step returns the new values, as floats in arrays, lists, dicts or attributes."
         )
         return _undecided("never_moved", reason)
     if probe.fall(probe.path):
@@ -154,6 +196,26 @@ def _without_evidence(trace: Trace[Any], probe: Probe) -> Verdict:
             "length. If it breaks none, there is a bug."
         )
         return _undecided("constraint", reason)
+    start = numeric_leaves(trace[0].params)
+    for name, array in numeric_leaves(trace.params).items():
+        moved = not np.array_equal(array, start.get(name, array))
+        if moved and array.ndim and array.dtype.kind in "iu":
+            reason = _(
+                "The M step returns `{name}` as integers, which these tests cannot vary. If it "
+                "should hold fractions, store it in an array of floats."
+            )
+            return _undecided("integers", reason.format(name=name))
+    if doubt:
+        return _undecided("constraint", doubt)
+    if name := probe.died_out():
+        reason = _(
+            "Part of {name} shrinks to 0 and stops mattering, so it cannot be tested. Look for a "
+            "sum that is divided by N in place of its own weights' total, or try another start."
+        )
+        return _undecided("died_out", reason.format(name=name))
+    if probe.cut_short:
+        reason = _("Time ran out before every test was made. Try the model on a smaller problem.")
+        return _undecided("too_slow", reason)
 
     notes = [
         _(
@@ -161,34 +223,46 @@ def _without_evidence(trace: Trace[Any], probe: Probe) -> Verdict:
             "show that the model suits the data, or that no other start ends higher."
         )
     ]
-    names = [f"`{name}`" for name, at in probe.parameters().items() if probe.held[at].all()]
-    if names:
-        note = _("The M step holds {names} still, which is taken to be on purpose.")
-        notes.append(note.format(names=", ".join(names)))
     gain = probe.end.objective - trace.objective
     if gain > 1e5 * probe.rounding:
         note = _("Your run stopped early: {n:,} more iterations raise the objective by {gain:.3g}.")
         notes.append(note.format(n=len(probe.path) - 1 - trace.iterations, gain=gain))
-    return Verdict("passed", _("No bug found: the functions belong together."), tuple(notes))
+    headline = _("No bug found: the functions belong together.")
+    if held := [name for name, at in probe.places.items() if probe.held[at].all()]:
+        headline = _("No bug found, if you mean the M step to hold {names} still.")
+    return Verdict("passed", headline.format(names=listed(held)), tuple(notes))
 
 
 def _with_Q(verdict: Verdict, probe: Probe, top: Point) -> Verdict:
     """Narrow the verdict down by the two identities that involve Q."""
     early = [point.theta for point in probe.path[:3]]
     segments = [*pairwise(early), (probe.end.theta, top.theta)]
-    slopes_differ = any(_slopes_differ(probe, *segment) for segment in segments)
-    below_top = len(early) == 3 and _below_top(probe, *early)
+    slopes = {_slopes_differ(probe, *ends) for ends in segments if not np.array_equal(*ends)}
+    slopes_differ = True in slopes
+    shortfall = _shortfall(probe, *early) if len(early) == 3 else 0
+    below_top = shortfall > probe.rounding
 
-    suspects: tuple[str, ...]
+    if slopes == {None} or (slopes_differ and np.isnan(shortfall)):
+        note = _(
+            "Q was not used, because it or the objective is not finite where they were compared. "
+            "Look for 0 * log(0), which is NaN. `scipy.special.xlogy` makes it 0."
+        )
+        return replace(verdict, details=(*verdict.details, note))
+    # Between two iterates, σ and σ² may contradict each other. So check at valid points too.
+    if not slopes or (slopes_differ and not _bound_breaks(probe, segments)):
+        return verdict
     if not slopes_differ and verdict.status != "failed":
         if not below_top:
             return verdict
-        note = _(
-            "The M step does not reach the maximum of Q, which is allowed in a generalised EM. If "
-            "you did not mean that, look in it for an old value where a new one belongs."
-        )
-        diagnoses = (*verdict.diagnoses, "partial_m_step")
-        return replace(verdict, details=(*verdict.details, note), diagnoses=diagnoses)
+        if verdict.diagnoses not in [("constraint",), ("died_out",)]:  # Q settles those doubts
+            note = _(
+                "The M step does not reach the maximum of Q, which is allowed in a generalised EM. "
+                "If you did not mean that, look in it for an old value where a new one belongs."
+            )
+            diagnoses = (*verdict.diagnoses, "partial_m_step")
+            return replace(verdict, details=(*verdict.details, note), diagnoses=diagnoses)
+
+    suspects: tuple[str, ...]
     if not slopes_differ:
         suspects, headline = ("m_step",), _("The M step is wrong: it does not maximise Q.")
         advice = _(
@@ -219,20 +293,36 @@ def _with_Q(verdict: Verdict, probe: Probe, top: Point) -> Verdict:
     )
 
 
-def _slopes_differ(probe: Probe, one: Array, other: Array) -> bool:
+def _slopes_differ(probe: Probe, one: Array, other: Array) -> bool | None:
     """Fisher's identity: at the parameters that made q, Q and the objective have one gradient."""
     middle, h = (one + other) / 2, 1e-3 * (other - one)
-    q, points = probe.q(middle), (middle - h, middle, middle + h)
-    objective = np.array([probe.objective(theta) for theta in points])
-    gap = objective - [probe.Q(theta, q) for theta in points]
-    curvature = abs(np.diff(gap, 2)[0])  # a bound on the central difference's own error
-    return bool(abs(gap[2] - gap[0]) > 0.05 * curvature + probe.rounding / 10)
+    gap = _gaps(probe, middle, [middle - h, middle + h])
+    if not np.isfinite(gap).all():
+        return None
+    curvature = abs(gap.sum())  # a bound on the central difference's own error
+    return bool(abs(gap[1] - gap[0]) > 0.05 * curvature + probe.rounding / 10)
 
 
-def _below_top(probe: Probe, start: Array, first: Array, second: Array) -> bool:
-    """Whether, for the second iteration's q, another M step's result has a higher Q."""
+def _gaps(probe: Probe, old: Array, others: list[Array]) -> Array:
+    """KL of (9.72) at each of `others`, for the q that `old` makes."""
+    q = probe.q(old)
+    gaps = np.array([probe.objective(theta) - probe.Q(theta, q) for theta in (old, *others)])
+    return gaps[1:] - gaps[0]
+
+
+def _bound_breaks(probe: Probe, segments: list[tuple[Array, Array]]) -> bool:
+    """Whether KL is negative anywhere among the run's iterates and other results of the M step."""
+    groups = [[point.theta for point in probe.path[:3]]]
+    for one, other in segments:
+        line = [one + s * (other - one) for s in (0.3, 0.499, 0.5, 0.52)]
+        groups.append([point.theta for point in probe.after(line)])
+    gaps = (_gaps(probe, old, [new])[0] for group in groups for old, new in permutations(group, 2))
+    return any(-np.inf < gap < -probe.rounding / 10 for gap in gaps)
+
+
+def _shortfall(probe: Probe, start: Array, first: Array, second: Array) -> float:
+    """For the second iteration's q, how much higher Q is at another result of the M step."""
     nearby = [first + s * (other - first) for other in (start, second) for s in (0.01, 0.1, 1)]
-    rivals = [probe.climb(theta, 1)[-1] for theta in nearby]
     q = probe.q(first)
-    top = probe.Q(second, q) + probe.rounding
-    return any(probe.Q(rival.theta, q) > top for rival in rivals if not np.isnan(rival.objective))
+    rivals = [probe.Q(rival.theta, q) for rival in probe.after(nearby)]
+    return float(np.nanmax([-np.inf, *rivals])) - probe.Q(second, q)
