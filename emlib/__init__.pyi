@@ -32,10 +32,10 @@ from .fitting.restarts import NoSoundFit as NoSoundFit
 from .fitting.selection import aic as aic
 from .fitting.selection import bic as bic
 from .fitting.selection import choose_k as choose_k
-from .fitting.selection import free_parameters as free_parameters
 from .gmm import GMM as GMM
 from .gmm import e_step as e_step
 from .gmm import fit as fit
+from .gmm import free_parameters as free_parameters
 from .gmm import log_likelihood as log_likelihood
 from .gmm import m_step as m_step
 from .gmm import run as run

@@ -196,6 +196,14 @@ def fit(
     return driver.fit(as_dataset(X), K, as_model(covariance), seed, n_starts, tol, max_iter)
 
 
+def free_parameters(K: int, D: int, covariance: str = "full") -> int:
+    """How many numbers it takes to fix a mixture: weights, means and covariances."""
+    K, D = as_count(K, "K"), as_count(D, "D")
+    triangle = D * (D + 1) // 2
+    spreads = {"full": K * triangle, "tied": triangle, "diag": K * D, "spherical": K}
+    return (K - 1) + K * D + spreads[as_type(covariance)]
+
+
 def _data_and_model(
     X: Any,
     start: Any,

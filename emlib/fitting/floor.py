@@ -25,6 +25,11 @@ def _column_floor(column: Array, error: float) -> float:
     values, counts = _distinct(column, error)
     if len(values) < 2:
         return 0
+    return max(_step_floor(values, counts), _heap_floor(values, counts))
+
+
+def _step_floor(values: Array, counts: NDArray[np.intp]) -> float:
+    """The floor that the gaps between a column's different values set."""
     common = _common(counts)
     gaps = np.sort(np.diff(values if common is None else values[common]))
     if common is not None and len(gaps) < LEVELS:
@@ -36,6 +41,38 @@ def _column_floor(column: Array, error: float) -> float:
     if common is None and seldom_repeat and (gaps < 1.0001 * h).sum() == 1:
         h /= 1000  # a gap that is seen only once is chance, and not a step
     return h**2 / (2 * np.pi)
+
+
+def _heap_floor(values: Array, counts: NDArray[np.intp]) -> float:
+    """The floor that heaps at the ends of a column set, as from clipping or from skewed counts.
+
+    Such a heap stands for a tail that was never recorded. So its step h is the room that its rows
+    would take, if they were as dense as the densest tenth of the rows in between.
+    """
+    if len(values) < 4:
+        return 0
+    heaped = _heap_at_start(values, counts) + _heap_at_start(-values[::-1], counts[::-1])
+    if not heaped:
+        return 0
+    edges = (values[:-1] + values[1:]) / 2
+    rows_below = counts[:-1].cumsum()
+    tenth = counts[1:-1].sum() / 10
+    first = np.flatnonzero(rows_below + tenth <= rows_below[-1])
+    last = np.searchsorted(rows_below, rows_below[first] + tenth)
+    density = (rows_below[last] - rows_below[first]) / (edges[last] - edges[first])
+    h = heaped / density.max()
+    between = np.repeat(values[1:-1], counts[1:-1])
+    return min(h**2 / (2 * np.pi), between.var())
+
+
+def _heap_at_start(values: Array, counts: NDArray[np.intp]) -> int:
+    """How many rows hold the lowest value, if it is a heap and the next values run up to it.
+
+    A heap that lies apart from them is a group of its own, and counts as 0.
+    """
+    following = values[1:-1][: max(5, len(values) // 10)]
+    runs_up = following[0] - values[0] <= 1.0001 * (following[-1] - following[0])
+    return counts[0] if runs_up and counts[0] > counts[1:-1].max() else 0
 
 
 def _distinct(column: Array, error: float) -> tuple[Array, NDArray[np.intp]]:

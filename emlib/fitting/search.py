@@ -68,7 +68,7 @@ class Search:
         return record.follow(self.data, self.model, start, self.tol * self._unit, max_iter, show)
 
     def _best_of_starts(self, n_starts: int) -> Result:
-        """Two thirds of the starts are fresh. The rest each move a component of the best run."""
+        """Half of the starts are fresh. The rest each move a component of the best run."""
         restarts = Restarts(self.model.notation.objective, self.tol, self._unit * len(self.data))
         best: Trace[Any] | None = None
         if self.floor is None:
@@ -76,12 +76,12 @@ class Search:
         else:
             fresh = starts.guesses(self.table, self.K, self.rng, self.floor)
         for i in range(n_starts):
-            late = i >= 2 / 3 * n_starts
+            late = i >= n_starts / 2
             try:
                 if self._is_short_of_rows and (best or not late):
                     start = self._start(self._shaken(self._tied_gamma))
                 elif best and late:
-                    start = self._moved(best, self.rng)
+                    start = self._repaired(best)
                 else:
                     start = self._start(next(fresh))
                 trace = self._sound(self.run(start, self.max_iter))
@@ -114,7 +114,9 @@ class Search:
         best = max(trials, key=lambda trial: (trial.failure is None, trial.objective))
         with suppress(Failure):
             for _attempt in range(self.K - 1):  # a rare group may be missing from the sample
-                moved = self.run(self._moved(best, None), 1)
+                table = filled(best)
+                gamma = starts.to_far_rows(table, best.gamma)
+                moved = self.run(self.model.first_guess(self.data, table.X, gamma), 1)
                 if moved.failure or moved.objective <= best.objective:
                     break
                 best = moved
@@ -123,10 +125,16 @@ class Search:
     def _start(self, gamma: Array) -> Any:
         return self.model.first_guess(self.data, self.table.X, gamma)
 
-    def _moved(self, trace: Trace[Any], rng: np.random.Generator | None) -> Any:
-        table = filled(trace)
-        gamma = starts.move_one(table.X, trace.gamma, self._scale, rng)
-        return self.model.first_guess(self.data, table.X, gamma)
+    def _repaired(self, trace: Trace[Any]) -> Any:
+        """The most promising of the starts that move one of a run's components elsewhere."""
+        table, best, highest = filled(trace), trace.params, -np.inf
+        for gamma in starts.splits(table, trace.gamma, self.rng):
+            with suppress(Failure):
+                params = self.model.first_guess(self.data, table.X, gamma)
+                objective = self.model.objective(self.data, params)
+                if objective > highest + self.tol * self._unit * len(table):
+                    best, highest = params, objective
+        return best
 
     def _shaken(self, gamma: Array) -> Array:
         """The average γ over some iterations that each leave out a random quarter of the rows.
@@ -168,13 +176,6 @@ class Search:
     def _tied_gamma(self) -> Array:
         assert self.floor is not None
         return starts.best_tied_fit(self.table, self.K, self.rng, self.floor, 14).gamma
-
-    @cached_property
-    def _scale(self) -> Array:
-        """What makes the columns comparable, (D,). Without a Σ, they are taken as they come."""
-        if self.floor is None:
-            return np.ones(len(self.table.columns))
-        return starts.inverse_spread(self.table)
 
     @cached_property
     def _unit(self) -> float:

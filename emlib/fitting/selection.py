@@ -15,7 +15,7 @@ from .. import gmm, hmm, missing
 from ..data.checks import as_choice, as_count, random_generator
 from ..data.dataset import Data, Dataset, as_dataset, subset
 from ..data.holes import empty_rows
-from ..gmm import GMM, TYPES, as_type, log_likelihood
+from ..gmm import GMM, TYPES, as_type, free_parameters, log_likelihood
 from ..runs.trace import Trace
 from ..text.display import Rows, html_table, text_table
 from ..text.language import _
@@ -28,14 +28,6 @@ Folds = NDArray[np.intp]  # (N,) each row's fold
 
 MODELS: dict[str, Any] = {"gmm": gmm, "missing": missing, "hmm": hmm}
 MAX_CANDIDATES = 1000  # values of K in one call
-
-
-def free_parameters(K: int, D: int, covariance: str = "full") -> int:
-    """How many numbers it takes to fix a mixture: weights, means and covariances."""
-    K, D = as_count(K, "K"), as_count(D, "D")
-    triangle = D * (D + 1) // 2
-    spreads = {"full": K * triangle, "tied": triangle, "diag": K * D, "spherical": K}
-    return (K - 1) + K * D + spreads[as_type(covariance)]
 
 
 def bic(X: Data, params: GMM, covariance: str) -> float:

@@ -1,14 +1,15 @@
 """Guesses at who belongs with whom, as responsibilities (N, K) for EM to start from."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import cycle, islice
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..data.dataset import Dataset
+from ..data.dataset import Dataset, subset
 from ..numerics import Array, squared_distances
-from .tied import Tied, tied_fit
+from .tied import Tied, likeliest, tied_fit
 
 # The view of the data in which K-means++ picks its seeds, and what is then done to the groups.
 # No one way suits all data, so these take turns.
@@ -25,10 +26,8 @@ WAYS = [
 
 def guesses(data: Dataset, K: int, rng: np.random.Generator, floor: Array) -> Iterator[Array]:
     """Guesses without end. None leaves a group empty, or depends on a column's unit or offset."""
-    Z = (data.X - data.X.mean(axis=0)) * inverse_spread(data)
-    # Rounded data are full of equal distances. A trace of noise settles those ties, which would
-    # otherwise be left to rounding error, and so to the units.
-    noise = 1e-8 * rng.standard_normal(Z.shape)
+    Z = standardised(data)
+    noise = tie_breaker(Z, rng)
     views = {"standardised": Z + noise, "whitened": whiten(Z) + noise}
     for view, then in cycle(WAYS):
         gamma = k_means_plus_plus(np.asfortranarray(views[view]), K, rng)
@@ -40,12 +39,12 @@ def guesses(data: Dataset, K: int, rng: np.random.Generator, floor: Array) -> It
 
 
 def best_tied_fit(data: Dataset, K: int, rng: np.random.Generator, floor: Array, n: int) -> Tied:
-    """The likeliest of the tied fits from n guesses."""
-    gammas = islice(guesses(data, K, rng, floor), n)
-    best, *others = (tied_fit(data.X, gamma, floor, diagonal=False) for gamma in gammas)
-    for other in others:  # the earlier keeps a near tie, so that rounding never picks the winner
-        if other.log_likelihood > best.log_likelihood + 1e-3:
-            best = other
+    """The likeliest tied fit from n guesses, and from n / 2 rounds of splits of the best."""
+    refine = partial(tied_fit, data.X, floor=floor, sizes=True)
+    best = likeliest(map(refine, islice(guesses(data, K, rng, floor), n)))
+    for _round in range(n // 2):
+        repaired = map(refine, splits(data, best.gamma, rng))
+        best = likeliest([best, *repaired])
     return best
 
 
@@ -66,44 +65,76 @@ def k_means_plus_plus(Z: Array, K: int, rng: np.random.Generator, tries: int = 1
     nearest = squared_distances(Z, Z[[rng.integers(len(Z))]])[:, 0]
     labels = np.zeros(len(Z), int)
     for k in range(1, K):
-        tried = squared_distances(Z, Z[far_rows(nearest, rng, tries)]).T
+        seeds = rng.choice(len(Z), tries, p=nearest / nearest.sum())
+        tried = squared_distances(Z, Z[seeds]).T
         distances = tried[np.minimum(nearest, tried).sum(axis=1).argmin()]
         labels[distances < nearest] = k
         nearest = np.minimum(nearest, distances)
     return (labels == np.arange(K)[:, None]).T.astype(float)
 
 
-def far_rows(distances: Array, rng: np.random.Generator, n: int) -> NDArray[np.intp]:
-    """n rows, drawn in proportion to their squared distances, (N,), from the nearest centre."""
-    return rng.choice(len(distances), n, p=distances / distances.sum())
-
-
-def move_one(X: Array, gamma: Array, scale: Array, rng: np.random.Generator | None) -> Array:
-    """A fit's responsibilities (N, K), with one component moved to where it may do more good.
+def splits(data: Dataset, gamma: Array, rng: np.random.Generator) -> Iterator[Array]:
+    """A fit's responsibilities (N, K), with two components merged and each one in turn split.
 
     A typical poor optimum has two components on one group, and one across two groups. EM cannot
-    carry the spare one over, because the likelihood would fall on the way. So we merge two close
-    components, and seed the spare one at a far row. Without `rng`, these are the closest two and
-    nearly the farthest row. Distances are taken after multiplying the columns by `scale` (D,).
+    carry the spare one over, because the likelihood would fall on the way.
     """
-    K, D, scaling = gamma.shape[1], X.shape[1], np.diag(scale)[None]
-    N_k = gamma.sum(axis=0).clip(1e-100)
-    centres = gamma.T @ X / N_k[:, None]
-    # What merging each pair would add to the sum of the squared distances.
-    cost = squared_distances(centres, centres, scaling) / (1 / N_k + 1 / N_k[:, None])
-    if rng:
-        cost *= rng.exponential(size=(K, K))
-    cost[np.tril_indices(K)] = np.inf
-    kept, spare = np.unravel_index(cost.argmin(), (K, K))
-    gamma[:, kept] += gamma[:, spare]
-    gamma[:, spare] = 0
-    centres[[kept, spare]] = gamma[:, kept] @ X / (N_k[kept] + N_k[spare])
+    K = gamma.shape[1]
+    loss = _loss_by_merging(data, gamma) * rng.exponential(size=(K, K))  # not always the same pair
+    merged, spare = _merge_cheapest(gamma, loss)
+    z = merged.argmax(axis=1)
+    for k in np.flatnonzero(np.bincount(z) > 1):
+        rows = np.flatnonzero(z == k)
+        split = merged.copy(order="F")
+        split[rows[_one_side(subset(data, rows), rng)]] = np.eye(K)[spare]
+        yield split
 
-    nearest = squared_distances(X, centres, scaling).min(axis=1)
+
+def to_far_rows(data: Dataset, gamma: Array) -> Array:
+    """A fit's responsibilities (N, K), with two components merged and the spare one on far rows."""
+    Z, K = standardised(data), gamma.shape[1]
+    merged, spare = _merge_cheapest(gamma, _loss_by_merging(data, gamma))
+    centres = merged.T @ Z / merged.sum(axis=0).clip(1e-100)[:, None]
+    nearest = squared_distances(Z, np.delete(centres, spare, axis=0)).min(axis=1)
     # The very farthest rows may be lone outliers, too few to give a component its covariance.
-    seed = far_rows(nearest, rng, 1)[0] if rng else np.argpartition(-nearest, D + 1)[D + 1]
-    gamma[squared_distances(X, X[[seed]], scaling)[:, 0] < nearest] = np.eye(K)[spare]
-    return gamma
+    passed_over = Z.shape[1] + 1
+    seed = np.argpartition(-nearest, passed_over)[passed_over]
+    merged[squared_distances(Z, Z[[seed]])[:, 0] < nearest] = np.eye(K)[spare]
+    return merged
+
+
+def _loss_by_merging(data: Dataset, gamma: Array) -> Array:
+    """Twice the log-likelihood that merging each pair would lose, were they diagonal: (K, K)."""
+    Z, N_k = standardised(data), gamma.sum(axis=0).clip(1e-100)[:, None]
+    mean = gamma.T @ Z / N_k
+    variance = (gamma.T @ Z**2 / N_k - mean**2).clip(1e-10)
+    loss = np.full((len(N_k), len(N_k)), np.inf)
+    for k in range(1, len(N_k)):  # with each of the components before it
+        share = N_k[k] / (N_k[k] + N_k[:k])
+        within = share * variance[k] + (1 - share) * variance[:k]
+        merged = within + share * (1 - share) * (mean[k] - mean[:k]) ** 2
+        by_column = N_k[k] * np.log(merged / variance[k]) + N_k[:k] * np.log(merged / variance[:k])
+        loss[k, :k] = by_column.sum(axis=1)
+    return loss
+
+
+def _merge_cheapest(gamma: Array, loss: Array) -> tuple[Array, int]:
+    """gamma with the pair of least loss merged, and the component that this leaves spare."""
+    spare, kept = divmod(int(loss.argmin()), len(loss))
+    merged = gamma.copy(order="F")
+    merged[:, kept] += merged[:, spare]
+    merged[:, spare] = 0
+    return merged, spare
+
+
+def _one_side(group: Dataset, rng: np.random.Generator) -> NDArray[np.bool_]:
+    """One of the two parts into which a few steps of K-means cut a group's rows."""
+    Z = standardised(group) + tie_breaker(group.X, rng)
+    side = k_means_plus_plus(Z, 2, rng, tries=3)[:, 1] == 1
+    for _step in range(3):
+        centres = np.array([Z[~side].mean(axis=0), Z[side].mean(axis=0)])
+        side = squared_distances(Z, centres).argmin(axis=1) == 1
+    return side
 
 
 def blur(gamma: Array, share: float) -> Array:
@@ -111,10 +142,18 @@ def blur(gamma: Array, share: float) -> Array:
     return (1 - share) * gamma + share / gamma.shape[1]
 
 
-def inverse_spread(data: Dataset) -> Array:
-    """One over each column's standard deviation, (D,). It is 0 for a constant column."""
+def standardised(data: Dataset) -> Array:
+    """The rows (N, D), with mean 0 and variance 1 in each column. A constant column becomes 0."""
     sd = data.X.std(axis=0)
-    return 1 / np.where(sd > data.rounding_error, sd, np.inf)
+    return (data.X - data.X.mean(axis=0)) / np.where(sd > data.rounding_error, sd, np.inf)
+
+
+def tie_breaker(Z: Array, rng: np.random.Generator) -> Array:
+    """A trace of noise to add to Z, which settles the equal distances in rounded data.
+
+    Those ties would otherwise be left to rounding error, and so to the units.
+    """
+    return 1e-8 * rng.standard_normal(Z.shape)
 
 
 def whiten(Z: Array) -> Array:
