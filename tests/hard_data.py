@@ -27,3 +27,20 @@ def three_blobs(seed, N=300):
     rng = np.random.default_rng(seed)
     z = np.arange(N) % 3
     return np.array([[0, 0], [6, 0], [3, 6.0]])[z] + rng.normal(size=(N, 2)), z, rng
+
+
+def round_groups(seed, D, centres, widths, sizes):
+    """X (N, D) and the true groups. The centres are 0 in any columns that they leave out."""
+    z = np.repeat(np.arange(len(sizes)), sizes)
+    centres = np.reshape(centres, (len(sizes), -1))
+    X = np.array(widths)[z, None] * np.random.default_rng(seed).normal(size=(len(z), D))
+    X[:, : centres.shape[1]] += centres[z]
+    return X, z
+
+
+UNEQUAL_WIDTHS = {  # arguments for round_groups
+    "three narrow beside a wide": (1, [0, 50, 52, 54], [10, 0.2, 0.2, 0.2], [200, 50, 50, 50]),
+    "a thousand times as wide": (2, [0, 5000, 5010], [1000, 1, 1], [200, 50, 50]),
+    "in ten columns": (10, [0, 60, 72], [10, 1, 1], [150, 70, 70]),
+    "two wide and a narrow": (8, [0, 90, 200], [10, 10, 1], [150, 150, 150]),
+}

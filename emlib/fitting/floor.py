@@ -46,33 +46,30 @@ def _step_floor(values: Array, counts: NDArray[np.intp]) -> float:
 def _heap_floor(values: Array, counts: NDArray[np.intp]) -> float:
     """The floor that heaps at the ends of a column set, as from clipping or from skewed counts.
 
-    Such a heap stands for a tail that was never recorded. So its step h is the room that its rows
-    would take, if they were as dense as the densest tenth of the rows in between.
+    Such a heap stands for a tail that was cut off. So its step h is the room that its rows would
+    take, if they were as dense as the densest tenth of the rows in between.
     """
     if len(values) < 4:
         return 0
-    heaped = _heap_at_start(values, counts) + _heap_at_start(-values[::-1], counts[::-1])
-    if not heaped:
+    ends = counts[[0, -1]]
+    heaps = np.where(ends > counts[1:-1].max(), ends, 0)
+    if not heaps.any():
         return 0
-    edges = (values[:-1] + values[1:]) / 2
-    rows_below = counts[:-1].cumsum()
+    if not heaps[0]:
+        return _heap_floor(-values[::-1], counts[::-1])
+
+    # Stretches that each hold a tenth of the rows in between. The first begins at the heap.
+    edges = np.append(values[0], (values[1:-1] + values[2:]) / 2)
+    below = counts[:-1].cumsum()
     tenth = counts[1:-1].sum() / 10
-    first = np.flatnonzero(rows_below + tenth <= rows_below[-1])
-    last = np.searchsorted(rows_below, rows_below[first] + tenth)
-    density = (rows_below[last] - rows_below[first]) / (edges[last] - edges[first])
-    h = heaped / density.max()
+    first = np.flatnonzero(below + tenth <= below[-1])
+    last = np.searchsorted(below, below[first] + tenth)
+    density = (below[last] - below[first]) / (edges[last] - edges[first])
+    if not heaps[1] and density[0] < density.max() / 5:
+        return 0  # a lone heap that the other values do not run up to is a group
+    h = heaps.sum() / density.max()
     between = np.repeat(values[1:-1], counts[1:-1])
-    return min(h**2 / (2 * np.pi), between.var())
-
-
-def _heap_at_start(values: Array, counts: NDArray[np.intp]) -> int:
-    """How many rows hold the lowest value, if it is a heap and the next values run up to it.
-
-    A heap that lies apart from them is a group of its own, and counts as 0.
-    """
-    following = values[1:-1][: max(5, len(values) // 10)]
-    runs_up = following[0] - values[0] <= 1.0001 * (following[-1] - following[0])
-    return counts[0] if runs_up and counts[0] > counts[1:-1].max() else 0
+    return float(min(h**2 / (2 * np.pi), between.var()))
 
 
 def _distinct(column: Array, error: float) -> tuple[Array, NDArray[np.intp]]:

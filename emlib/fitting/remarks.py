@@ -1,4 +1,4 @@
-"""What a reader should know about a fit that is sound: heaps of ties, and outliers."""
+"""What a reader should know about a fit that is sound: codes, heaps of ties, and outliers."""
 
 from typing import Any
 
@@ -23,7 +23,7 @@ def remarks(trace: Trace[Any], floor: Array | None) -> list[str]:
     data, parts = trace.data, trace[-1].components
     z = clusters(data, trace.gamma)
     members = [np.flatnonzero(z == k) for k in range(len(parts.mu))]
-    said = []
+    said = _codes(data, members)
     if floor is not None and parts.Sigma is not None:
         said += _heaps(data, members, parts.Sigma, floor)
 
@@ -38,6 +38,34 @@ def remarks(trace: Trace[Any], floor: Array | None) -> list[str]:
         named = [k for k in found if len(found[k])][:MOST_NAMED]
         said += [remark.format(k=numbered(k), rows=data.name_rows(found[k])) for k in named]
     return said
+
+
+def _codes(data: Dataset, members: list[Rows]) -> list[str]:
+    """A sentence for each value, such as -999, that may be a code and has drawn a component."""
+    remark = _(
+        "Component {k} has formed around {value:z.10g} in column {column!r} ({rows}), which lies "
+        "apart from the other values. If it is a code for a missing value, mark it as missing."
+    )
+    said = []
+    for name, column in zip(data.columns, data.X.T, strict=True):
+        for value in _ends_apart(column):
+            for k, rows in enumerate(members):
+                held = rows[column[rows] == value]
+                if len(held) > 1 and len(held) >= len(rows) / 2:
+                    where = {"column": data.shown(name), "rows": data.name_rows(held)}
+                    said.append(remark.format(k=numbered(k), value=value, **where))
+    return said[:MOST_NAMED]
+
+
+def _ends_apart(column: Array) -> list[float]:
+    """A column's lowest and highest values, each if a gap sets it apart from the next few."""
+    values = np.unique(_observed(column))
+    ends = []
+    for inwards in values, values[::-1]:
+        gaps = abs(np.diff(inwards[:7]))
+        if len(gaps) > 1 and gaps[0] > 3 * gaps[1:].max():
+            ends.append(inwards[0])
+    return ends
 
 
 def _heaps(data: Dataset, members: list[Rows], Sigma: Array, floor: Array) -> list[str]:

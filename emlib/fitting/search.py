@@ -126,13 +126,14 @@ class Search:
         return self.model.first_guess(self.data, self.table.X, gamma)
 
     def _repaired(self, trace: Trace[Any]) -> Any:
-        """The most promising of the starts that move one of a run's components elsewhere."""
+        """The most promising start that merges two of a run's components, and splits another."""
         table, best, highest = filled(trace), trace.params, -np.inf
+        noise = self.tol * self._unit * len(table)
         for gamma in starts.splits(table, trace.gamma, self.rng):
             with suppress(Failure):
                 params = self.model.first_guess(self.data, table.X, gamma)
                 objective = self.model.objective(self.data, params)
-                if objective > highest + self.tol * self._unit * len(table):
+                if objective > highest + noise:
                     best, highest = params, objective
         return best
 

@@ -80,8 +80,8 @@ def splits(data: Dataset, gamma: Array, rng: np.random.Generator) -> Iterator[Ar
     carry the spare one over, because the likelihood would fall on the way.
     """
     K = gamma.shape[1]
-    loss = _loss_by_merging(data, gamma) * rng.exponential(size=(K, K))  # not always the same pair
-    merged, spare = _merge_cheapest(gamma, loss)
+    chance = rng.rayleigh(size=(K, K))  # so that it is not always the same pair
+    merged, spare = _merge_cheapest(gamma, chance * _loss_by_merging(data, gamma))
     z = merged.argmax(axis=1)
     for k in np.flatnonzero(np.bincount(z) > 1):
         rows = np.flatnonzero(z == k)

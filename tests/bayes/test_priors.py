@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from bayesian import random_problem
+from hard_data import UNEQUAL_WIDTHS, round_groups
 from numpy.testing import assert_allclose
 from sklearn.datasets import load_wine
 
@@ -46,6 +47,33 @@ def test_a_distant_group_neither_merges_nor_widens_the_others(module, far):
     trace = module.fit(Z + np.array([[0, 0], [7, 0], [far, far]])[z], 3, n_starts=3)
     assert emlib.compare_labels(trace, z).misassigned == 0
     assert np.linalg.eigvalsh(trace.params.Sigma).max() < 2
+
+
+@both
+@pytest.mark.parametrize("name", UNEQUAL_WIDTHS)
+@pytest.mark.parametrize("seed", range(2))
+def test_groups_of_unequal_width_are_not_merged(module, name, seed):
+    X, z = round_groups(seed, *UNEQUAL_WIDTHS[name])
+    assert emlib.compare_labels(module.fit(X, z.max() + 1), z).misassigned <= 1
+
+
+@both
+def test_nor_are_groups_that_differ_in_width_in_one_column(module):
+    x, z = round_groups(0, 1, [0, 100, 110], [20, 1, 1], [100, 100, 100])
+    X = np.c_[x, np.random.default_rng(1).normal(size=(300, 3))]
+    assert emlib.compare_labels(module.fit(X, 3), z).misassigned <= 1
+
+
+def test_narrow_groups_near_each_other_give_a_narrow_and_vague_prior():
+    X, _ = round_groups(0, 2, [0, 500, 510], [30, 1, 1], [100, 100, 100])
+    prior = variational.default_prior(X)
+    assert prior.nu_0 == 2
+    assert_allclose(prior.W_0_inverse / prior.nu_0, np.eye(2), atol=0.2)
+
+
+def test_a_heap_of_ties_does_not_narrow_the_prior():
+    prior = map_em.default_prior(np.r_[np.full(50, -5), Z[:, 0]], 2)
+    assert prior.W_0_inverse[0, 0] / 6 == pytest.approx(Z[:, 0].var(), rel=0.01)
 
 
 def test_ties_that_differ_by_rounding_are_not_taken_for_tight_groups():

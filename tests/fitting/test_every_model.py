@@ -56,6 +56,24 @@ def test_an_outlier_is_named_by_every_fit(module, seed):
     assert "row 200" in message
 
 
+@pytest.mark.parametrize("module", CONTINUOUS, ids=names)
+@pytest.mark.parametrize("n", [5, 20])
+def test_a_code_for_a_missing_value_is_named_by_every_fit(module, n):
+    X = blobs()
+    X[:n, 1] = -999
+    try:
+        message = module.fit(X, 3, n_starts=4).message
+    except emlib.NoSoundFit as refusal:
+        message = str(refusal)
+    ways = ["-999 in column 'x1' (rows", "x1 = -999 (rows", "stretched by rows"]
+    assert any(f"{way} 0, 1, 2, 3, 4" in message for way in ways)
+
+
+@pytest.mark.parametrize("column", [np.arange(200) // 100, np.log1p(np.arange(200) // 70)])
+def test_a_level_of_a_scale_is_not_taken_for_a_code(column):
+    assert "code" not in kmeans.fit(np.c_[blobs(), column], 2).message
+
+
 @pytest.mark.parametrize("module", [gmm, missing, hmm], ids=names)
 def test_a_total_column_is_named(module):
     X = blobs(D=3)

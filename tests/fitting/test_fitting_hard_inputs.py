@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 import pytest
-from hard_data import GROUPS, beside_loud_noise, blobs, cigars, noise
+from hard_data import GROUPS, UNEQUAL_WIDTHS, beside_loud_noise, blobs, cigars, noise, round_groups
 
 import emlib
 from emlib.fitting.restarts import NoSoundFit
@@ -70,6 +70,21 @@ def test_every_row_twice(seed):
     a, b = (trace.params.mu[:, 0].argsort() for trace in (once, twice))
     for name, values in once.params.arrays().items():
         np.testing.assert_allclose(twice.params.arrays()[name][b], values[a], atol=1e-4)
+
+
+@seeds
+@pytest.mark.parametrize("name", UNEQUAL_WIDTHS)
+def test_groups_of_unequal_width(name, seed):
+    X, z = round_groups(seed, *UNEQUAL_WIDTHS[name])
+    assert emlib.compare_labels(fit(X, z.max() + 1, n_starts=12), z).misassigned <= 1
+
+
+@seeds
+@pytest.mark.parametrize(("D", "sizes"), [(30, [900, 60, 60]), (15, [400, 300, 40, 35, 35])])
+def test_small_groups_among_many_columns(D, sizes, seed):
+    K = len(sizes)
+    X, z = round_groups(seed, D, 7 * np.eye(K), [1] * K, sizes)
+    assert emlib.compare_labels(fit(X, K), z).misassigned <= 2
 
 
 def sound_or_failure(X, K, seed):

@@ -151,6 +151,32 @@ def test_filled_in_or_uneven_values_do_not_make_a_column_hide_the_groups(kind, s
     assert emlib.compare_labels(emlib.fit(X, 2, n_starts=12), z).misassigned <= 8
 
 
+HEAPED = {
+    "clipped to 0 and 100": lambda r: r.normal(50, 60, 300).clip(0, 100),
+    "mostly clipped": lambda r: r.normal(50, 130, 300).clip(0, 100).round(1),
+    "clipped and rounded": lambda r: r.normal(50, 60, 300).clip(0, 100).round(),
+    "counts with extra zeros": lambda r: (r.random(300) < 0.4) * r.poisson(3, 300),
+    "log1p of skewed counts": lambda r: np.log1p(r.negative_binomial(0.5, 0.1, 300)),
+}
+
+
+@pytest.mark.parametrize("name", HEAPED)
+@pytest.mark.parametrize("seed", range(3))
+def test_nor_do_heaps_at_the_ends_of_a_column(name, seed):
+    r = rng(seed)
+    z = r.integers(2, size=300)
+    X = np.c_[r.normal(size=300) + 5 * z, HEAPED[name](r)]
+    assert emlib.compare_labels(emlib.fit(X, 2, n_starts=12), z).misassigned <= 8
+
+
+def test_groups_in_a_clipped_column_keep_their_widths():
+    z = np.arange(600) % 3
+    x = rng(0).normal(np.array([5, 50, 95])[z], np.array([8, 4, 8])[z]).clip(0, 100)
+    trace = emlib.fit(x, 3, n_starts=12)
+    assert emlib.compare_labels(trace, z).misassigned == 0
+    assert trace.params.Sigma.min() == pytest.approx(x[z == 1].var(), rel=0.01)
+
+
 @pytest.mark.parametrize("module", [emlib, map_em, variational, emlib.missing, emlib.hmm])
 def test_nor_do_our_own_imputed_values_in_any_model(module):
     r = rng(0)

@@ -49,7 +49,7 @@ def test_a_spare_component_is_carried_to_where_em_cannot_take_it():
     data = emlib.Dataset(np.array([0, 40, 48])[z] + rng(0).standard_normal(300))
     stuck = emlib.run(data, emlib.GMM([0.2, 0.2, 0.6], [-0.5, 0.5, 44], [1, 1, 16]))
     assert emlib.compare_labels(stuck, z).misassigned >= 100
-    moved = [starts.move_one(data.X, stuck.gamma, np.ones(1), rng(seed)) for seed in range(20)]
+    moved = [list(starts.splits(data, stuck.gamma, rng(seed)))[-1] for seed in range(20)]
     np.testing.assert_allclose(np.sum(moved, axis=2), 1)
     ends = [emlib.run(data, emlib.m_step(data, gamma)) for gamma in moved]
     assert sum(emlib.compare_labels(end, z).misassigned == 0 for end in ends) > 10
