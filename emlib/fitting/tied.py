@@ -1,4 +1,4 @@
-"""A rough, quick fit of Gaussians that share one covariance.
+"""A rough, quick fit of Gaussians that share one covariance, or only its shape.
 
 Sharing leaves few parameters, so this finds groups among many columns where EM for full
 covariances would stay wherever it began. The starts and the default priors both use it.
