@@ -31,7 +31,7 @@ from .text.models import MAP_EM
 def default_prior(X: Data, K: int) -> Prior:
     """A weak prior whose mode is the covariance S within K groups of these data."""
     K = as_count(K, "K")
-    m_0, S, beta_0, _nu = scale_of_groups(as_dataset(X), range(K, K + 1))
+    m_0, S, beta_0 = scale_of_groups(as_dataset(X), range(K, K + 1))
     D = len(m_0)
     return Prior(
         alpha_0=2, beta_0=min(beta_0, 0.01), m_0=m_0, nu_0=D + 2, W_0_inverse=(2 * D + 4) * S

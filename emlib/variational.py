@@ -32,7 +32,8 @@ from .text.models import VARIATIONAL
 
 def default_prior(X: Data, K: int = 6) -> Prior:
     """A prior that expects the covariance S within the data's groups, of which K is the most."""
-    m_0, S, beta_0, nu_0 = scale_of_groups(as_dataset(X), range(1, as_count(K, "K") + 1))
+    m_0, S, beta_0 = scale_of_groups(as_dataset(X), range(1, as_count(K, "K") + 1))
+    nu_0 = 2 * len(m_0) + 2
     alpha_0 = 1e-3  # an empty component then costs almost nothing
     return Prior(alpha_0=alpha_0, beta_0=min(beta_0, 1), m_0=m_0, nu_0=nu_0, W_0_inverse=nu_0 * S)
 

@@ -16,22 +16,13 @@ from ..fitting.starts import best_tied_fit, guesses
 from ..fitting.tied import likeliest, tied_fit
 from ..numerics import Array
 from ..text.language import _
-from .distributions import log_inverse_wishart, mahalanobis
+from .distributions import mahalanobis
 
 SAMPLE = 2000  # rows
 GUESSES = 3  # for a fit whose groups share a covariance, or its shape
 STARTS = 9  # for a fit with full covariances
 PATIENCE = 3  # how many more groups are tried, after the best number so far
 APART = 6  # standard deviations between means, beyond which a prior cannot blur two groups
-
-
-class Scale(NamedTuple):
-    """Groups have precisions that vary as W(S⁻¹ / ν, ν), and means that lie as N(m, S / β)."""
-
-    m: Array  # (D,)
-    S: Array  # (D, D)
-    beta: float
-    nu: float
 
 
 class Groups(NamedTuple):
@@ -48,8 +39,11 @@ class Groups(NamedTuple):
         return float(-2 * self.log_likelihood + self.parameters * np.log(self.N_k.sum()))
 
 
-def scale_of_groups(data: Dataset, Ks: range) -> Scale:
-    """The scale of the groups in a quick fit. BIC picks their number among Ks."""
+def scale_of_groups(data: Dataset, Ks: range) -> tuple[Array, Array, float]:
+    """m (D,), S (D, D) and β: groups have the covariance S, and means that lie as N(m, S / β).
+
+    These come from quick fits, among which BIC chooses. The number of groups is one of Ks.
+    """
     X, D = data.X, len(data.columns)
     check_entries(1, D)
     constant = np.flatnonzero(X.std(axis=0) <= data.rounding_error + 1e-140)
@@ -69,11 +63,9 @@ def scale_of_groups(data: Dataset, Ks: range) -> Scale:
     if len(resting) < len(Sigma):
         N_k[resting] = 0  # a heap of ties says nothing of how wide groups are
     S = _expected_covariance(N_k, groups.mu, Sigma)
-    # A firm prior suits groups that are alike. It would make unlike ones pay for every component.
-    nu = max(2 * D + 2, D, key=lambda nu: N_k @ log_inverse_wishart(Sigma, nu * S, nu))
     m = X.mean(axis=0)
     apart = mahalanobis(groups.mu, m[None], S[None]).mean()
-    return Scale(m, S, D / max(apart, 1e-10), nu)
+    return m, S, D / max(apart, 1e-10)
 
 
 def _expected_covariance(N_k: Array, mu: Array, Sigma: Array) -> Array:

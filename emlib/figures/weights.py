@@ -40,7 +40,8 @@ def _contours(ax: Axes, mesh: Array, heights: Array) -> None:
     """The simplex, shaded by `heights`, which has one value for each row of `mesh`."""
     levels = [heights.min() - DROPS[0], *(heights.max() - DROPS), heights.max() + 1]
     greys = [str(shade) for shade in np.linspace(0.99, 0.62, len(levels) - 1)]
-    ax.tricontourf(*(mesh @ CORNERS).T, heights, levels=levels, colors=greys)
+    x, y = (mesh @ CORNERS).T
+    ax.tricontourf(x, y, heights, levels=levels, colors=greys)
     _triangle(ax)
 
 

@@ -64,10 +64,9 @@ def test_nor_are_groups_that_differ_in_width_in_one_column(module):
     assert emlib.compare_labels(module.fit(X, 3), z).misassigned <= 1
 
 
-def test_narrow_groups_near_each_other_give_a_narrow_and_vague_prior():
+def test_narrow_groups_near_each_other_give_a_narrow_prior():
     X, _ = round_groups(0, 2, [0, 500, 510], [30, 1, 1], [100, 100, 100])
     prior = variational.default_prior(X)
-    assert prior.nu_0 == 2
     assert_allclose(prior.W_0_inverse / prior.nu_0, np.eye(2), atol=0.2)
 
 
