@@ -239,7 +239,7 @@ def test_the_function_that_was_checked_is_the_one_that_is_kept(page, visit, code
     answer(page, "ex-pi", code)
     visit("05_em_on_iris.html")
     write(cell(page, "own-run"), "print(my_update_pi(np.eye(2)))")
-    expect(press(cell(page, "own-run"), "Run")).to_have_text("mine [0.5 0.5]")
+    expect(press(cell(page, "own-run"), "Run")).to_have_text("mine [0.50 0.50]")
 
 
 def test_passing_another_exercises_check_does_not_count(page, visit):

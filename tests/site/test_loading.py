@@ -135,7 +135,7 @@ def test_after_a_new_release_an_open_page_asks_to_be_reloaded(page, context, vis
     for gone in ("**/emlib-*.zip", "**/outputs/*.json"):
         context.route(gone, lambda route: route.fulfill(status=404))
     expect(press(cell(page, "ex-m-step"))).to_contain_text("The site has been updated")
-    last = page.locator(".view").last
-    last.scroll_into_view_if_needed()
-    expect(last.locator("xpath=preceding-sibling::p")).to_contain_text("has been updated")
+    explorer = cell(page, "explorer").locator(".view")
+    explorer.scroll_into_view_if_needed()
+    expect(explorer.locator("xpath=preceding-sibling::p")).to_contain_text("has been updated")
     forgive(page, "404")
