@@ -114,9 +114,7 @@ class Search:
         best = max(trials, key=lambda trial: (trial.failure is None, trial.objective))
         with suppress(Failure):
             for _attempt in range(self.K - 1):  # a rare group may be missing from the sample
-                table = filled(best)
-                gamma = starts.to_far_rows(table, best.gamma)
-                moved = self.run(self.model.first_guess(self.data, table.X, gamma), 1)
+                moved = self.run(self._moved_to_far_rows(best), 1)
                 if moved.failure or moved.objective <= best.objective:
                     break
                 best = moved
@@ -124,6 +122,10 @@ class Search:
 
     def _start(self, gamma: Array) -> Any:
         return self.model.first_guess(self.data, self.table.X, gamma)
+
+    def _moved_to_far_rows(self, trace: Trace[Any]) -> Any:
+        table = filled(trace)
+        return self.model.first_guess(self.data, table.X, starts.to_far_rows(table, trace.gamma))
 
     def _repaired(self, trace: Trace[Any]) -> Any:
         """The most promising start that merges two of a run's components, and splits another."""

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..data.dataset import Dataset, subset
-from ..numerics import Array, squared_distances
+from ..numerics import Array, squared_distances, weighted_scatter
 from .tied import Tied, likeliest, tied_fit
 
 # The view of the data in which K-means++ picks its seeds, and what is then done to the groups.
@@ -81,7 +81,8 @@ def splits(data: Dataset, gamma: Array, rng: np.random.Generator) -> Iterator[Ar
     """
     K = gamma.shape[1]
     chance = rng.rayleigh(size=(K, K))  # so that it is not always the same pair
-    merged, spare = _merge_cheapest(gamma, chance * _loss_by_merging(data, gamma))
+    merged = gamma.copy(order="F")
+    spare = _merge_cheapest(merged, chance * _loss_by_merging(data, gamma))
     z = merged.argmax(axis=1)
     for k in np.flatnonzero(np.bincount(z) > 1):
         rows = np.flatnonzero(z == k)
@@ -91,23 +92,27 @@ def splits(data: Dataset, gamma: Array, rng: np.random.Generator) -> Iterator[Ar
 
 
 def to_far_rows(data: Dataset, gamma: Array) -> Array:
-    """A fit's responsibilities (N, K), with two components merged and the spare one on far rows."""
-    Z, K = standardised(data), gamma.shape[1]
-    merged, spare = _merge_cheapest(gamma, _loss_by_merging(data, gamma))
-    centres = merged.T @ Z / merged.sum(axis=0).clip(1e-100)[:, None]
-    nearest = squared_distances(Z, np.delete(centres, spare, axis=0)).min(axis=1)
+    """A fit's responsibilities (N, K), with two components merged and the spare one on far rows.
+
+    The table may be large, so gamma is changed in place, and the rows are never copied.
+    """
+    X, K, scaling = data.X, gamma.shape[1], np.diag(inverse_spread(data))[None]
+    spare = _merge_cheapest(gamma, _loss_by_merging(data, gamma))
+    centres = gamma.T @ X / gamma.sum(axis=0).clip(1e-100)[:, None]
+    nearest = squared_distances(X, np.delete(centres, spare, axis=0), scaling).min(axis=1)
     # The very farthest rows may be lone outliers, too few to give a component its covariance.
-    passed_over = Z.shape[1] + 1
+    passed_over = X.shape[1] + 1
     seed = np.argpartition(-nearest, passed_over)[passed_over]
-    merged[squared_distances(Z, Z[[seed]])[:, 0] < nearest] = np.eye(K)[spare]
-    return merged
+    gamma[squared_distances(X, X[[seed]], scaling)[:, 0] < nearest] = np.eye(K)[spare]
+    return gamma
 
 
 def _loss_by_merging(data: Dataset, gamma: Array) -> Array:
     """Twice the log-likelihood that merging each pair would lose, were they diagonal: (K, K)."""
-    Z, N_k = standardised(data), gamma.sum(axis=0).clip(1e-100)[:, None]
-    mean = gamma.T @ Z / N_k
-    variance = (gamma.T @ Z**2 / N_k - mean**2).clip(1e-10)
+    N_k, scale = gamma.sum(axis=0).clip(1e-100)[:, None], inverse_spread(data)
+    mu = gamma.T @ data.X / N_k
+    scatter = weighted_scatter(data.X, gamma, mu).diagonal(axis1=1, axis2=2)
+    mean, variance = mu * scale, (scatter / N_k * scale**2).clip(1e-10)
     loss = np.full((len(N_k), len(N_k)), np.inf)
     for k in range(1, len(N_k)):  # with each of the components before it
         share = N_k[k] / (N_k[k] + N_k[:k])
@@ -118,13 +123,12 @@ def _loss_by_merging(data: Dataset, gamma: Array) -> Array:
     return loss
 
 
-def _merge_cheapest(gamma: Array, loss: Array) -> tuple[Array, int]:
-    """gamma with the pair of least loss merged, and the component that this leaves spare."""
+def _merge_cheapest(gamma: Array, loss: Array) -> int:
+    """Merge the pair of least loss in gamma, and return the component that this leaves spare."""
     spare, kept = divmod(int(loss.argmin()), len(loss))
-    merged = gamma.copy(order="F")
-    merged[:, kept] += merged[:, spare]
-    merged[:, spare] = 0
-    return merged, spare
+    gamma[:, kept] += gamma[:, spare]
+    gamma[:, spare] = 0
+    return spare
 
 
 def _one_side(group: Dataset, rng: np.random.Generator) -> NDArray[np.bool_]:
@@ -142,10 +146,15 @@ def blur(gamma: Array, share: float) -> Array:
     return (1 - share) * gamma + share / gamma.shape[1]
 
 
-def standardised(data: Dataset) -> Array:
-    """The rows (N, D), with mean 0 and variance 1 in each column. A constant column becomes 0."""
+def inverse_spread(data: Dataset) -> Array:
+    """One over each column's standard deviation, (D,). It is 0 for a constant column."""
     sd = data.X.std(axis=0)
-    return (data.X - data.X.mean(axis=0)) / np.where(sd > data.rounding_error, sd, np.inf)
+    return 1 / np.where(sd > data.rounding_error, sd, np.inf)
+
+
+def standardised(data: Dataset) -> Array:
+    """The rows (N, D), with mean 0 and variance 1 in each column."""
+    return (data.X - data.X.mean(axis=0)) * inverse_spread(data)
 
 
 def tie_breaker(Z: Array, rng: np.random.Generator) -> Array:

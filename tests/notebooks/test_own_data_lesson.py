@@ -20,7 +20,7 @@ OF_THE_EXAMPLE = {"destination", "skew", "jacobian", "errors"}
 EDITS = {
     "SAVE = False": "SAVE = True",
     '"diag"])': '"diag"], n_starts=2, tol=1e-3)',
-    "range(10)]": "range(1)]",
+    "range(6)]": "range(1)]",
     "range(200)": "range(3)",
     "em.gif": "em.svg",
 }
