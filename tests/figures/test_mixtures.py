@@ -48,7 +48,8 @@ def test_a_short_sample_ends_with_all_its_points():
 def test_a_point_against_the_trend_is_marked_as_further_away():
     (ax,) = mixtures.distances(np.array([[2, 1.6], [1.6, 2]]), np.array([[1, 1], [1, -1]])).axes
     written = [text.get_text() for text in ax.texts if text.get_text()]
-    assert written == [f"Δ = {np.sqrt(2 / variance):.2f}" for variance in (3.6, 0.4)]
+    along, against = np.sqrt(2 / 3.6), np.sqrt(2 / 0.4)
+    assert written == [f"(1, 1): Δ = {along:.2f}", f"(1, −1): Δ = {against:.2f}"]
 
 
 def test_the_flower_is_measured_along_a_sepal_and_across_a_petal():

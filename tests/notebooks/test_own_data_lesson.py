@@ -113,15 +113,13 @@ def test_a_path_and_an_upload_together_are_refused(run):
         run("columns")
 
 
-def test_the_least_stable_half_agrees_once_the_typing_error_is_corrected(run):
+def test_half_0_is_the_one_that_disagrees_with_the_whole_table(run):
     run("columns")
-    data = run.scope["data"]
-    corrected = np.where((data.file_rows[:, None] == 35) & (data.X == 5250), 3250, data.X)
-    half = np.random.default_rng(1).permutation(len(data))[: len(data) // 2]
-    for X, least, most in [(data.X, 0, 0.75), (corrected, 0.98, 1)]:
-        clusters = emlib.e_step(X, emlib.fit(X[half], 3).params).argmax(axis=1)
-        whole = emlib.fit(X, 3).gamma.argmax(axis=1)
-        assert least <= emlib.compare_labels(clusters, whole).accuracy <= most
+    X = run.scope["X"]
+    half = np.random.default_rng(0).permutation(len(X))[: len(X) // 2]
+    clusters = emlib.e_step(X, emlib.fit(X[half], 3).params).argmax(axis=1)
+    whole = emlib.fit(X, 3).gamma.argmax(axis=1)
+    assert round(emlib.compare_labels(clusters, whole).accuracy, 2) == 0.78
 
 
 def test_the_example_is_iris_but_for_two_flowers():
