@@ -78,9 +78,8 @@ def distances(Sigma: Array, points: Array) -> Figure:
     _rings(ax, Sigma)
     for x in points:
         ax.plot(*x, "o", color=plot.INK, markersize=8, markeredgecolor="white", zorder=7)
-        words = (
-            f"({signed(x[0])}, {signed(x[1])}): Δ = {np.sqrt(x @ np.linalg.solve(Sigma, x)):.2f}"
-        )
+        Delta = np.sqrt(x @ np.linalg.solve(Sigma, x))
+        words = f"({signed(x[0])}, {signed(x[1])}): Δ = {Delta:.2f}"
         ax.text(x[0] + 0.55, x[1] - 0.1, words, size=12, backgroundcolor="white", zorder=6)
     ax.set(xlim=(-4.6, 4.6), ylim=(-3, 3))
     return fig
