@@ -19,6 +19,7 @@ from traitlets.config import Config
 from emlib.views.stills.style import shrink
 
 NOTEBOOKS = Path(__file__).resolve().parent.parent / "notebooks"
+BLANK_LINE = " \n"  # JupyterLab would pass over an empty one
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
@@ -34,6 +35,9 @@ def clean(notebook: NotebookNode) -> None:
             cell.metadata.pop(key, None)
         if cell.cell_type == "code" and "answer" in tags:  # out of sight until clicked, or run
             cell.metadata.update(collapsed=True, jupyter={"outputs_hidden": True})
+            # JupyterLab shows a folded output's first line, which would give the answer away.
+            if cell.outputs and "text" in (first := cell.outputs[0]):
+                first.text = BLANK_LINE + first.text.removeprefix(BLANK_LINE)
         for output in cell.get("outputs", []):
             # With this entry, a widget such as the upload button shows "model not found".
             output.get("data", {}).pop("application/vnd.jupyter.widget-view+json", None)

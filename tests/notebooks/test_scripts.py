@@ -36,6 +36,15 @@ def test_questions_and_problems_are_timed_in_a_review_alone():
     assert (reading_time.computed(review), reading_time.computed(other)) == (15, 5)
 
 
+def test_a_folded_answer_begins_with_one_blank_line():
+    printed = v4.new_output("stream", text="K = 3\n")
+    answer = v4.new_code_cell("1", metadata={"tags": ["answer"]}, outputs=[printed])
+    notebook = v4.new_notebook(cells=[answer])
+    refresh.clean(notebook)
+    refresh.clean(notebook)
+    assert notebook.cells[0].outputs[0].text == " \nK = 3\n"
+
+
 def test_an_answers_output_is_collapsed_and_no_other():
     answer = v4.new_code_cell("1", metadata={"tags": ["answer"]})
     other = v4.new_code_cell("2", metadata={"collapsed": True, "jupyter": {"outputs_hidden": True}})
